@@ -37,6 +37,18 @@ class Access:
         return self.role == Role.OWNER
 
 
+def owns(user: Visitor, row: Query | Collection) -> bool:
+    """What was made on the command line before any account existed has no owner, and belongs to the admins."""
+    return isinstance(user, User) and (row.owner_id == user.pk or (row.owner_id is None and user.is_admin))
+
+
+def owned_by(user: Visitor) -> Q:
+    """`owns` as a filter."""
+    if not isinstance(user, User):
+        return _NOTHING
+    return Q(owner=user) | Q(owner=None) if user.is_admin else Q(owner=user)
+
+
 def teams_of(user: Visitor, at_least: Role = Role.VIEWER) -> QuerySet[Team]:
     if not isinstance(user, User):
         return Team.objects.none()
@@ -52,15 +64,15 @@ def teammates_of(user: User) -> QuerySet[User]:
 def visible_queries(user: Visitor, needs: Role = Role.VIEWER) -> QuerySet[Query]:
     """Subqueries and no joins, so that a report shared in several ways is still one row."""
     is_shared = Exists(_shares_for(user, needs).filter(query=OuterRef("pk")))
-    return Query.objects.filter(_owned_by(user) | is_shared, deleted=None)
+    return Query.objects.filter(owned_by(user) | is_shared, deleted=None)
 
 
 def visible_collections(user: Visitor) -> QuerySet[Collection]:
-    return Collection.objects.filter(_owned_by(user) | Q(team__in=teams_of(user)))
+    return Collection.objects.filter(owned_by(user) | Q(team__in=teams_of(user)))
 
 
 def editable_collections(user: Visitor) -> QuerySet[Collection]:
-    return Collection.objects.filter(_owned_by(user) | Q(team__in=teams_of(user, Role.EDITOR)))
+    return Collection.objects.filter(owned_by(user) | Q(team__in=teams_of(user, Role.EDITOR)))
 
 
 def access_to(user: Visitor, query_id: UUID, needs: Role = Role.VIEWER) -> Access:
@@ -82,7 +94,7 @@ def open_link(token: str) -> ShareLink:
 
 
 def _role_in(query: Query, user: User) -> Role | None:
-    if query.owner_id == user.pk or (query.owner_id is None and user.is_admin):
+    if owns(user, query):
         return Role.OWNER
     return next((role for role in (Role.EDITOR, Role.VIEWER) if _shares_for(user, role).filter(query=query)), None)
 
@@ -93,9 +105,3 @@ def _shares_for(user: Visitor, needs: Role) -> QuerySet[Share]:
         return Share.objects.none()
     shares = Share.objects.filter(Q(user=user) | Q(team__in=teams_of(user, needs)))
     return shares.filter(role=Share.Level.EDITOR) if needs == Role.EDITOR else shares
-
-
-def _owned_by(user: Visitor) -> Q:
-    if not isinstance(user, User):
-        return _NOTHING
-    return Q(owner=user) | Q(owner=None) if user.is_admin else Q(owner=user)

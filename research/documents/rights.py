@@ -6,7 +6,7 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 
-from research.access import Role, Visitor, editable_collections, teams_of, visible_collections
+from research.access import Role, Visitor, editable_collections, owns, teams_of, visible_collections
 from research.models import Collection
 
 
@@ -20,8 +20,7 @@ class Rights:
 def rights_to(user: Visitor, collection_id: UUID, needs: Role = Role.VIEWER) -> Rights:
     collection = get_object_or_404(visible_collections(user), pk=collection_id)
     may_edit = editable_collections(user).filter(pk=collection_id).exists()
-    made_it = collection.owner_id == user.pk or (collection.owner_id is None and getattr(user, "is_admin", False))
-    may_manage = made_it or teams_of(user, Role.OWNER).filter(collections=collection).exists()
+    may_manage = owns(user, collection) or teams_of(user, Role.OWNER).filter(collections=collection).exists()
     if (needs >= Role.EDITOR and not may_edit) or (needs >= Role.OWNER and not may_manage):
         raise PermissionDenied
     return Rights(collection, may_edit, may_manage)

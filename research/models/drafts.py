@@ -17,6 +17,7 @@ STATE_LETTERS = {
     State.UNCHECKED: "c",
     State.UNVERIFIED: "u",
 }
+_BORNE_OUT = (State.SUPPORTED, State.ANALYSIS, State.DISPUTED)
 
 
 class Plan(models.Model):
@@ -94,9 +95,14 @@ class DraftRevision(models.Model):
         return DRAFT_JSON.validate_python(self.content)
 
     @property
+    def supported_count(self) -> int:
+        """Analysis counts, as it follows from supported sentences."""
+        return sum(self.states.count(STATE_LETTERS[state]) for state in _BORNE_OUT)
+
+    @property
     def supported_share(self) -> int:
-        """In percent. Analysis counts, as it follows from supported sentences."""
-        return 100 * sum(letter in "sax" for letter in self.states) // len(self.states) if self.states else 0
+        """In percent."""
+        return 100 * self.supported_count // len(self.states) if self.states else 0
 
 
 class Verdict(models.Model):

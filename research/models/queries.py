@@ -8,8 +8,9 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from research.method.options import Options
-from research.method.state import Progress
+from research.method.state import PlanItem, Progress
 from research.models.documents import Collection
+from research.models.drafts import DraftRevision
 from research.sources.web.scope import Scope
 
 LONGEST_QUESTION = 10_000
@@ -71,8 +72,18 @@ class Query(models.Model):
     @property
     def scope(self) -> Scope:
         stored = self.web_scope
-        sites = (tuple(stored.get(name, ())) for name in ("allow", "block"))
-        return Scope(next(sites), next(sites), stored.get("days"), stored.get("region", ""))
+        allow, block = tuple(stored.get("allow", ())), tuple(stored.get("block", ()))
+        return Scope(allow, block, stored.get("days"), stored.get("region", ""))
+
+    @property
+    def current_plan(self) -> list[PlanItem]:
+        plan = self.plans.order_by("pk").last()
+        return plan.items if plan else []
+
+    @property
+    def shown_revision(self) -> DraftRevision | None:
+        """The draft while research goes on; afterwards the report, if there is one."""
+        return self.latest if self.is_under_way else self.report or self.latest
 
     @property
     def is_under_way(self) -> bool:

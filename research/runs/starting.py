@@ -22,7 +22,11 @@ from research.text.languages import detect_language
 from research.text.sentences import sentence_spans
 from research.text.words import printable
 
-FEWEST_TOKENS = 3000
+FEWEST_TOKENS, MOST_TOKENS = 3000, 2 * 10**9
+LEAST_COST, MOST_COST = 0.001, 10**6
+MOST_MINUTES = 10_000
+MOST_DAYS = 36_500  # of a page's age
+MOST_LISTED = 50  # sites, pages or collections
 
 
 @dataclass(frozen=True)

@@ -98,6 +98,9 @@ class Draft:
     def claims(self) -> list[Sentence]:
         return [sentence for block in self.blocks for sentence in block.claims]
 
+    def claim(self, sentence_id: str) -> Sentence | None:
+        return next((claim for claim in self.claims if claim.id == sentence_id), None)
+
     def section(self, section_id: str) -> Section | None:
         return next((section for section in self.sections if section.id == section_id), None)
 

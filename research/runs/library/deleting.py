@@ -4,11 +4,12 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from research.documents.collections import delete_collection
+from research.access import owned_by
+from research.documents.collections import delete_collection, delete_file
 from research.models import (
     CachedPage,
     CachedSearch,
@@ -19,6 +20,7 @@ from research.models import (
     Source,
     Status,
     StoredText,
+    Upload,
     User,
 )
 from research.runs.status import Refused, locked, set_status
@@ -38,8 +40,7 @@ def delete(query_id: UUID) -> None:
 
 
 def restorable(user: User) -> QuerySet[Query]:
-    owned = Q(owner=user) | Q(owner=None) if user.is_admin else Q(owner=user)
-    return Query.objects.filter(owned, deleted__gt=timezone.now() - UNDO_PERIOD)
+    return Query.objects.filter(owned_by(user), deleted__gt=timezone.now() - UNDO_PERIOD)
 
 
 def restore(query_id: UUID) -> None:
@@ -54,6 +55,17 @@ def restore(query_id: UUID) -> None:
 def erase(query_id: UUID) -> None:
     """Removes a deleted report without waiting."""
     _remove(Query.objects.filter(pk=query_id).exclude(deleted=None))
+
+
+def erase_file(upload: Upload) -> None:
+    """Its text goes too, unless a report quotes it."""
+    delete_file(upload)
+    purge()
+
+
+def erase_collection(collection: Collection) -> None:
+    delete_collection(collection)
+    purge()
 
 
 def purge() -> int:

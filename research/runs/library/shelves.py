@@ -3,7 +3,7 @@
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from research.access import teams_of, visible_queries
+from research.access import owned_by, teams_of, visible_queries
 from research.models import Approval, Query, Share, ShareLink, Star, User
 from research.models.queries import FINISHED, UNDER_WAY
 from research.runs.library.search import search
@@ -38,6 +38,6 @@ def _sharing(user: User, sharing: str) -> Q:
     if sharing.startswith("team-"):
         teams = [pk for pk in teams_of(user).values_list("pk", flat=True) if sharing == f"team-{pk}"]
         return Q(pk__in=Share.objects.filter(team__in=teams).values("query"))
-    mine, linked = Q(owner=user) | Q(owner=None), Q(pk__in=open_links().values("query"))
+    mine, linked = owned_by(user), Q(pk__in=open_links().values("query"))
     private = mine & ~linked & ~Q(pk__in=Share.objects.values("query"))
     return {"private": private, "mine": mine, "others": ~mine, "link": mine & linked}.get(sharing, Q())
