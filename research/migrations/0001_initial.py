@@ -205,6 +205,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ("question", models.TextField()),
+                ("given", models.JSONField(default=list)),
                 ("title", models.CharField(blank=True, max_length=300)),
                 ("depth", models.CharField(max_length=20)),
                 ("language", models.CharField(blank=True, max_length=20)),
@@ -451,6 +452,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("title", models.CharField(max_length=300)),
+                ("answer", models.TextField(blank=True)),
                 ("is_partial", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
