@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from research.api.errors import answers
 from research.api.fields import Given, Number, refuse_other_parameters
 from research.api.guards import Call
-from research.diff import Comparison, compare_drafts
+from research.diff import compare_drafts
 from research.diff.comparison import RowKind
 from research.exports.formats import FORMATS
 from research.method.editing import editable_text
@@ -114,7 +114,7 @@ def diff(request: Call, query_id: UUID, pair: Query[Pair]) -> Any:
     refuse_other_parameters(request, pair)
     old, new = revision_of(request, pair.old).draft, revision_of(request, pair.new).draft
     rows = compare_drafts(old, new, Citations(request.query, old, new).source_key).rows
-    return {"rows": [{**b, "change": row.number or None} for row in rows for b in Comparison((row,)).as_json()["rows"]]}
+    return {"rows": [block | {"change": row.number or None} for row in rows for block in row.as_json()]}
 
 
 @router.get("/queries/{query_id}/export", response=answers(None), openapi_extra=_A_FILE)

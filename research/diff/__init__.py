@@ -3,7 +3,7 @@
 from research.diff.compare import compare_drafts, compare_markdown
 from research.diff.comparison import Citation, Comparison, MarkedBlock, MarkedSentence, MarkedSpan, Row
 from research.diff.folding import Fold, folded
-from research.diff.html import sentence_html, spans_html
+from research.diff.html import spans_html
 from research.diff.terminal import terminal_lines, terminal_text
 
 __all__ = [
@@ -17,7 +17,6 @@ __all__ = [
     "compare_drafts",
     "compare_markdown",
     "folded",
-    "sentence_html",
     "spans_html",
     "terminal_lines",
     "terminal_text",

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from research.text.draft import Block, Sentence
 from research.text.inline import Span
@@ -30,11 +30,6 @@ class MarkedSentence(NamedTuple):
     sentence: Sentence
     cells: tuple[tuple[MarkedSpan, ...], ...]  # one, except in a table's row
     citations: tuple[Citation, ...]
-
-    @property
-    def is_changed(self) -> bool:
-        marks = [span.mark for cell in self.cells for span in cell] + [cited.mark for cited in self.citations]
-        return any(mark != "same" for mark in marks)
 
 
 class MarkedBlock(NamedTuple):
@@ -69,11 +64,11 @@ class Row:
             return ""
         return "split" if len(self.new) > len(self.old) else "merged"
 
-    @property
-    def changed_ids(self) -> tuple[str, ...]:
-        """The sentences with a marked word or citation, the new side's first."""
-        sentences = (sentence for block in (*self.new, *self.old) for sentence in block.sentences)
-        return tuple(dict.fromkeys(s.sentence.id for s in sentences if s.sentence.id and s.is_changed))
+    def as_json(self) -> list[dict[str, Any]]:
+        return [
+            {"kind": self.kind, "old": old.markdown if old else None, "new": new.markdown if new else None}
+            for old, new in zip_longest(self.old, self.new)
+        ]
 
 
 @dataclass(frozen=True)
@@ -86,10 +81,4 @@ class Comparison:
 
     def as_json(self) -> dict[str, list[dict[str, str | None]]]:
         """A row for each block, so either column read downwards is its draft."""
-        return {
-            "rows": [
-                {"kind": row.kind, "old": old.markdown if old else None, "new": new.markdown if new else None}
-                for row in self.rows
-                for old, new in zip_longest(row.old, row.new)
-            ]
-        }
+        return {"rows": [block for row in self.rows for block in row.as_json()]}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from research.diff.comparison import MarkedSentence, MarkedSpan
+from research.diff.comparison import MarkedSpan
 from research.text.inline import span_html
 
 _TAGS = {"removed": "del", "added": "ins"}
@@ -15,8 +15,3 @@ def spans_html(cell: Iterable[MarkedSpan]) -> str:
         inner = "".join(span_html(marked.span) for marked in group)
         html += inner if mark == "same" else f"<{_TAGS[mark]}>{inner}</{_TAGS[mark]}>"
     return html
-
-
-def sentence_html(sentence: MarkedSentence) -> str:
-    """Without its citations, which the page links. For a table, call `spans_html` on each of the row's cells."""
-    return " | ".join(map(spans_html, sentence.cells))

@@ -21,7 +21,6 @@ _TOKEN = re.compile(
     r"(?:(?<=\d)(?:[%％]|(?:[千万億亿兆]+\d*)+))?"
     r"|\S(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d\S)*"
 )
-_MARKUP = re.compile(r"[*_`\\]")
 
 
 class Token(NamedTuple):
@@ -36,7 +35,7 @@ def styled_cells(line: Line) -> list[list[Span]]:
     if line.kind == "code":
         return [[Span(line.sentence.text, code=True)]]
     texts = cells(line.sentence.text) if line.kind == "table" else [line.sentence.text]
-    return [spans(text) if _MARKUP.search(text) else [Span(text)] for text in texts]
+    return [spans(text) or [Span("")] for text in texts]
 
 
 def tokens_of(lines: Sequence[Line]) -> list[Token]:

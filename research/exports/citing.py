@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import quote as percent_encode
 
 from research.exports.captions import captions_for
-from research.exports.elements import Run, printable
+from research.exports.elements import Run, drawable
 from research.exports.report import Quote, Reference, Report
 from research.text.draft import Sentence, State
 from research.text.inline import spans
@@ -15,7 +15,7 @@ _WEB_ADDRESS = re.compile(r"https?://[^\s/]", re.IGNORECASE)
 
 
 def styled(markdown: str) -> list[Run]:
-    return [Run(span.text, span.bold, span.italic, span.code) for span in spans(printable(markdown))]
+    return [Run(span.text, span.bold, span.italic, span.code) for span in spans(drawable(markdown))]
 
 
 def claim(sentence: Sentence, report: Report) -> list[Run]:
@@ -79,5 +79,5 @@ def _details(reference: Reference, language: str) -> list[str]:
 
 def _link_target(url: str) -> str:
     """Encoded so that no format can read any of it as markup; empty unless it is a web address."""
-    url = printable(url).strip()
+    url = drawable(url).strip()
     return percent_encode(url, safe="%/:?#@!$&+,;=*[]") if _WEB_ADDRESS.match(url) else ""

@@ -73,7 +73,8 @@ class Table:
 Element = Heading | Paragraph | Item | Code | Table
 
 
-def printable(text: str) -> str:
+def drawable(text: str) -> str:
+    """Unlike `text.words.printable`, it leaves line breaks of every kind, and drops direction overrides."""
     return _UNPRINTABLE.sub("", text)
 
 
@@ -83,7 +84,7 @@ def line_of(runs: Iterable[Run]) -> Line:
     for run in runs:
         if joined and replace(joined[-1], text=run.text) == run:
             run = replace(run, text=joined.pop().text + run.text)
-        if text := _BREAKS.sub(" ", printable(run.text)):
+        if text := _BREAKS.sub(" ", drawable(run.text)):
             joined.append(replace(run, text=text))
     return tuple(joined)
 

@@ -22,7 +22,6 @@ class ExportOptions:
 
 @dataclass(frozen=True)
 class Format:
-    extension: str
     content_type: str
     write: Callable[[Report, ExportOptions], bytes]
 
@@ -61,8 +60,8 @@ def _word(report: Report, options: ExportOptions) -> bytes:
 
 
 FORMATS = {
-    "md": Format("md", "text/markdown; charset=utf-8", _markdown),
-    "html": Format("html", "text/html; charset=utf-8", _html),
-    "pdf": Format("pdf", "application/pdf", _pdf),
-    "docx": Format("docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document", _word),
+    "md": Format("text/markdown; charset=utf-8", _markdown),
+    "html": Format("text/html; charset=utf-8", _html),
+    "pdf": Format("application/pdf", _pdf),
+    "docx": Format("application/vnd.openxmlformats-officedocument.wordprocessingml.document", _word),
 }

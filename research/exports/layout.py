@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from research.exports.captions import captions_for
 from research.exports.citing import anchor_of, claim, ending, quotation, quotes_of, reference_entry, styled
-from research.exports.elements import Code, Element, Heading, Item, Paragraph, Run, Table, line_of, printable
+from research.exports.elements import Code, Element, Heading, Item, Paragraph, Run, Table, drawable, line_of
 from research.exports.report import Report
 from research.text.draft import SUMMARY_ID, Block, Section, Sentence, State
 from research.text.languages import labels_for
@@ -59,7 +59,7 @@ def _block(block: Block, report: Report) -> Element:
     if block.kind == "heading":
         return Heading(line_of(styled(first)), min(max(block.depth, 3), _DEEPEST_HEADING))
     if block.kind == "code":
-        return Code("\n".join(printable(first).splitlines()), re.split(r"[^\w+#.-]", block.marker)[0])
+        return Code("\n".join(drawable(first).splitlines()), re.split(r"[^\w+#.-]", block.marker)[0])
     if block.kind == "table":
         return _table(block, report)
     line = line_of(_prose(block.sentences, report))

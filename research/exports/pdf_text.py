@@ -12,8 +12,9 @@ from research.exports.elements import Line, Run, text_of, tied
 from research.exports.palette import AMBER_WASH, BLUE, ROLE_COLOURS
 from research.exports.pdf_fonts import Fonts
 from research.exports.pdf_styles import STYLES
+from research.text.words import UNSPACED
 
-_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 def paragraph(line: Line, style_name: str, fonts: Fonts, bullet: str | None = None, **changes: Any) -> Paragraph:

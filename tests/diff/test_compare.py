@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from research.diff import Fold, compare_drafts, compare_markdown, folded, sentence_html, terminal_text
+from research.diff import Fold, compare_drafts, compare_markdown, folded, spans_html, terminal_text
 from research.text.draft import Block, Draft, Section, Sentence, State
 from research.text.quotes import source_of
 
@@ -21,7 +21,7 @@ def kinds(comparison):
 
 
 def html(blocks):
-    return " ".join(sentence_html(sentence) for block in blocks for sentence in block.sentences)
+    return " ".join(" | ".join(map(spans_html, sentence.cells)) for block in blocks for sentence in block.sentences)
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,9 @@ def test_drafts_compare_by_source_and_name_the_changed_sentences():
     comparison = compare_drafts(
         old, draft("What we see outside all day", bees, replace(tides, cites=("3-0-9",))), source_of
     )
-    assert [(row.number, row.changed_ids) for row in comparison.rows] == [(1, ("a",)), (2, ("s2",))]
+    assert [(row.number, row.kind) for row in comparison.rows] == [(1, "changed"), (2, "changed")]
+    marks = [[cited.mark for cited in sentence.citations] for sentence in comparison.rows[1].new[0].sentences]
+    assert marks == [["same"], ["added"]]
     assert comparison.as_json()["rows"][0] == {
         "kind": "changed",
         "old": "## Nature",

@@ -4,7 +4,7 @@ from html import unescape
 
 import pytest
 
-from research.diff import compare_markdown, folded, sentence_html, terminal_text
+from research.diff import compare_markdown, folded, spans_html, terminal_text
 from research.text.inline import plain
 
 WORDS = [
@@ -66,13 +66,15 @@ def test_each_side_rebuilds_its_draft(cases):
 def test_a_draft_against_itself_shows_nothing(cases):
     for old, _, _ in cases:
         rows = compare_markdown(old, old).rows
-        assert all(row.kind == "same" and not any(s.is_changed for s in sentences(row.old + row.new)) for row in rows)
+        shown = [sentence for row in rows for sentence in sentences(row.old + row.new)]
+        marked = [piece for sentence in shown for part in (*sentence.cells, sentence.citations) for piece in part]
+        assert {row.kind for row in rows} | {piece.mark for piece in marked} <= {"same"}
 
 
 def test_all_text_is_escaped_and_kept(cases):
     for block in (block for *_, comparison in cases for row in comparison.rows for block in row.old + row.new):
         for sentence in block.sentences:
-            text = re.sub("</?(?:ins|del|strong|em|code)>", "", sentence_html(sentence))
+            text = re.sub("</?(?:ins|del|strong|em|code)>", "", "".join(map(spans_html, sentence.cells)))
             assert not set(text) & set('<>"')
             if block.block.kind not in ("code", "table"):
                 assert unescape(text) == plain(sentence.sentence.text)
