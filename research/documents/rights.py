@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from research.access import Role, Visitor, editable_collections, owns, teams_of, visible_collections
-from research.models import Collection
+from research.models import Collection, Query
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,12 @@ class Rights:
     collection: Collection
     may_edit: bool  # add and delete files
     may_manage: bool  # rename, move and delete the collection
+
+
+def collections_of(query: Query) -> QuerySet[Collection]:
+    """Those that its research may read now. Someone who has left a team must not go on searching its documents."""
+    chosen = query.collections.all()
+    return chosen.filter(pk__in=visible_collections(query.owner)) if query.owner else chosen
 
 
 def rights_to(user: Visitor, collection_id: UUID, needs: Role = Role.VIEWER) -> Rights:

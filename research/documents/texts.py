@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from research.documents.storage import bytes_path
 from research.models import Document, StoredText, Upload
+from research.models.sources import description_of
 from research.sources.reading import Reading
 
 _ROWS_A_TRANSACTION = 200
@@ -18,7 +19,8 @@ def store_readings(upload: Upload, readings: list[Reading], before_batch: Callab
     for batch in _batches(readings):
         with transaction.atomic():
             before_batch()
-            Document.objects.bulk_create([_document(upload, reading) for reading in batch])
+            texts = StoredText.keep_all(reading.text for reading in batch)
+            Document.objects.bulk_create([_document(upload, reading, texts[reading.text]) for reading in batch])
 
 
 def clear_readings(upload: Upload) -> None:
@@ -47,13 +49,5 @@ def _batches(readings: list[Reading]) -> Iterator[list[Reading]]:
         yield batch
 
 
-def _document(upload: Upload, reading: Reading) -> Document:
-    return Document(
-        upload=upload,
-        text=StoredText.keep(reading.text),
-        title=reading.title,
-        publisher=reading.publisher,
-        published=reading.published,
-        page_starts=list(reading.page_starts),
-        external_id=reading.external_id,
-    )
+def _document(upload: Upload, reading: Reading, text: StoredText) -> Document:
+    return Document(upload=upload, text=text, external_id=reading.external_id, **description_of(reading))

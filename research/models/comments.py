@@ -31,6 +31,7 @@ class Approval(models.Model):
     approver = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     # What an export takes from the query rather than the revision, as it stood at the approval.
     title = models.CharField(max_length=300)
+    answer = models.TextField(blank=True)
     is_partial = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from research.method.evidence import Fact
 from research.method.options import Options
 from research.method.state import PlanItem, Progress
 from research.models.documents import Collection
@@ -37,6 +38,7 @@ class Query(models.Model):
     # None for a run made on the command line before any account existed; admins own those.
     owner = models.ForeignKey("User", models.PROTECT, null=True, related_name="queries")
     question = models.TextField()
+    given = models.JSONField(default=list)  # the facts that the question itself states, which a report may cite
     title = models.CharField(max_length=300, blank=True)  # set by renaming
     depth = models.CharField(max_length=20)
     language = models.CharField(max_length=20, blank=True)
@@ -65,6 +67,11 @@ class Query(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("report", args=[self.pk])
 
+    @classmethod
+    def lock(cls, query_id: uuid.UUID) -> "Query":
+        """Until the transaction ends. Rows that only point at the query can still be added meanwhile."""
+        return cls.objects.select_for_update(no_key=True).get(pk=query_id)
+
     @cached_property
     def current_pass(self) -> "Pass":
         return self.passes.latest("pk")
@@ -74,6 +81,10 @@ class Query(models.Model):
         stored = self.web_scope
         allow, block = tuple(stored.get("allow", ())), tuple(stored.get("block", ()))
         return Scope(allow, block, stored.get("days"), stored.get("region", ""))
+
+    @property
+    def given_facts(self) -> list[Fact]:
+        return [Fact.model_validate(fact) for fact in self.given]
 
     @property
     def current_plan(self) -> list[PlanItem]:

@@ -1,8 +1,11 @@
 from bisect import bisect_right
+from collections.abc import Iterable
 from hashlib import sha256
 from typing import Self
 
 from django.db import models
+
+from research.sources.reading import Reading
 
 
 class StoredText(models.Model):
@@ -16,9 +19,14 @@ class StoredText(models.Model):
 
     @classmethod
     def keep(cls, content: str) -> Self:
-        text = cls(digest=sha256(content.encode()).hexdigest(), content=content)
-        cls.objects.bulk_create([text], ignore_conflicts=True)
-        return text
+        return cls.keep_all([content])[content]
+
+    @classmethod
+    def keep_all(cls, contents: Iterable[str]) -> dict[str, Self]:
+        """In one order for everybody, so that two transactions with texts in common cannot deadlock."""
+        texts = {content: cls(sha256(content.encode()).hexdigest(), content) for content in sorted(contents)}
+        cls.objects.bulk_create(texts.values(), ignore_conflicts=True)
+        return texts
 
 
 class Described(models.Model):
@@ -32,9 +40,15 @@ class Described(models.Model):
     class Meta:
         abstract = True
 
-    @property
-    def description(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in ("title", "publisher", "published", "page_starts")}
+
+def description_of(read: Described | Reading) -> dict[str, object]:
+    """The fields of `Described`, to carry over to another row."""
+    return {
+        "title": read.title,
+        "publisher": read.publisher,
+        "published": read.published,
+        "page_starts": list(read.page_starts),
+    }
 
 
 class Source(Described):

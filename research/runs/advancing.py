@@ -2,20 +2,19 @@
 
 import logging
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 
 from research.method import loop
-from research.method.evidence import Fact, Passage
 from research.method.jobs import Jobs, Outcome, flow_of
 from research.method.options import COMPONENTS, Options
 from research.method.state import Run, RunFailed
-from research.models import Job, Pass, Query, Source, Status
+from research.models import Job, Pass, Query, Status
 from research.runs import caps
 from research.runs.broker import nudge
+from research.runs.connections import DATABASE_DOWN
 from research.runs.findings import findings_of
 from research.runs.history import add_revision
 from research.runs.status import save_progress, set_status
-from research.text.sentences import sentence_spans
 
 log = logging.getLogger(__name__)
 WITHOUT_MODEL = ("search", "reread")
@@ -32,7 +31,7 @@ def advance(research_pass: Pass, ended: Job | None = None) -> None:
     try:
         with transaction.atomic():
             _advance(research_pass, busy - {ended.flow} if ended else busy)
-    except (OperationalError, InterfaceError):
+    except DATABASE_DOWN:
         raise
     except Exception as error:  # left to propagate, it would undo the job's result and have it paid for again
         log.exception("run=%s could not advance", research_pass.query_id)
@@ -102,15 +101,14 @@ def _why_no_evidence(run: Run) -> str:
 
 def load_run(research_pass: Pass) -> Run:
     query = research_pass.query
-    plan = query.plans.order_by("pk").last()
     marked = list(query.sources.exclude(excluded=False, stale_quotes=[]).values_list("pk", "excluded", "stale_quotes"))
     run = Run(
         options=research_pass.options,
         progress=research_pass.progress,
         request=query.question,
-        plan=plan.items if plan else [],
+        plan=query.current_plan,
         findings=findings_of(query),
-        given=given_facts(query),
+        given=query.given_facts,
         excluded=frozenset(source_id for source_id, excluded, _ in marked if excluded),
         withdrawn=frozenset(quote for _, _, stale in marked for quote in stale),
         name=f"pass{research_pass.pk}",
@@ -121,17 +119,6 @@ def load_run(research_pass: Pass) -> Run:
     if caps.time_is_short(research_pass) and not run.progress.ending:
         run.progress.ending = "budget"
     return run
-
-
-def given_facts(query: Query) -> list[Fact]:
-    """What the brief states, as against what it asks."""
-    spans = sentence_spans(query.question)
-    source = query.sources.filter(kind=Source.Kind.BRIEF).only("title").first() if len(spans) > 1 else None
-    if source is None:
-        return []
-    brief = Passage(source_id=source.pk, origin=source.pk, title=source.title, start=0, text=query.question)
-    quotes = (brief.quote(start, end) for start, end in spans)
-    return [Fact(text=" ".join(quote.text.split()), quotes=[quote]) for quote in quotes if quote.text[-1] not in "?？"]
 
 
 def _outcomes(research_pass: Pass, flow: str) -> dict[str, Outcome]:

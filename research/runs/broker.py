@@ -13,15 +13,16 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 
 
 def nudge(times: int = 1) -> None:
-    """After the commit. A nudge that is lost only means that the sweeper sends another."""
-
-    def send() -> None:
-        try:
-            with app.producer_or_acquire() as producer:
-                for _ in range(times):
-                    app.send_task(WORK, producer=producer, ignore_result=True)
-        except Exception as error:  # the broker's client raises its own errors and the socket's
-            log.info("The broker took no message: %s", type(error).__name__)
-
+    """After the commit."""
     if times > 0:
-        transaction.on_commit(send)
+        transaction.on_commit(lambda: send(WORK, times))
+
+
+def send(task: str, times: int = 1) -> None:
+    """A message that is lost only means that the sweeper sends another."""
+    try:
+        with app.producer_or_acquire() as producer:
+            for _ in range(times):
+                app.send_task(task, producer=producer, ignore_result=True)
+    except Exception as error:  # the broker's client raises its own errors and the socket's
+        log.info("The broker took no message: %s", type(error).__name__)

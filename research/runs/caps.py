@@ -3,7 +3,9 @@
 from django.db import transaction
 from django.db.models import Sum
 
+from research.llm.errors import Interrupted
 from research.models import Installation, Job, Pass, Query
+from research.runs.leases import still_held
 
 CLOSING_SHARE = 0.35  # of a time cap, kept for the questions in flight and the report
 
@@ -38,7 +40,7 @@ def reserve(job: Job, tokens: int) -> None:
     if job.research_pass.max_tokens is None and job.research_pass.max_cost is None:
         return
     with transaction.atomic():
-        Query.objects.select_for_update().get(pk=job.research_pass.query_id)
+        Query.lock(job.research_pass.query_id)
         research_pass = Pass.objects.get(pk=job.research_pass_id)
         left = tokens_left(research_pass, at_worst=True)
         held = research_pass.jobs.exclude(pk=job.pk).aggregate(tokens=Sum("reserved", default=0))["tokens"]
@@ -46,4 +48,5 @@ def reserve(job: Job, tokens: int) -> None:
             raise OverCap
         if left is not None and tokens > left - held:
             raise CapIsHeld
-        Job.objects.filter(pk=job.pk).update(reserved=tokens)
+        if not still_held(job).update(reserved=tokens):  # nobody would ever give such a reservation back
+            raise Interrupted

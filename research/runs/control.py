@@ -7,10 +7,11 @@ from django.utils.translation import gettext as _
 
 from research.models import Job, Pass, Status
 from research.models.queries import UNDER_WAY
+from research.refusal import Refused
 from research.runs.advancing import advance
 from research.runs.broker import nudge
 from research.runs.starting import admit
-from research.runs.status import Refused, locked, save_progress, set_status
+from research.runs.status import allow_questions, locked, save_progress, set_status
 
 RESUMABLE = (Status.PAUSED, Status.FAILED)
 
@@ -63,8 +64,7 @@ def go_on(research_pass: Pass) -> None:
         waiting += research_pass.jobs.filter(state=Job.State.FAILED, flow__in=flows).update(**fresh, finished=None)
         if not research_pass.query.qa_pairs.exclude(facts=[]).exists():
             # Questions that only met the fault don't count against the run.
-            research_pass.options_data["questions"] += progress.barren
-            research_pass.save(update_fields=["options_data"])
+            allow_questions(research_pass, research_pass.options.questions + progress.barren)
             progress.barren, progress.troubles = 0, []
             progress.ending = "" if progress.ending == "cap" else progress.ending
             save_progress(research_pass)

@@ -17,12 +17,12 @@ from research.llm.client import Client, Endpoint, Usage
 from research.llm.errors import ModelRefused, ModelUnavailable
 from research.method.ports import BadReply, Prompt, PromptTooLong
 from research.runs.endpoints import Endpoints
+from research.runs.health import ping_redis
 from research.runs.webcache import search_settings
 from research.sources.web.scope import Scope
 from research.sources.web.search import SearchFailed, search
 
 _CALL_SECONDS = 45
-_BROKER_SECONDS = 5
 _GREETING = Prompt("You are being tested for a connection.", "Reply with the one word OK.", max_tokens=200)
 _COMMON_SEARCH = "history of the printing press"
 
@@ -105,8 +105,7 @@ def try_broker() -> Result:
     if settings.EMBEDDED:
         return Result(True, "In memory, inside `redraft serve`. Set REDIS_URL to run separate workers.")
     try:
-        timeouts = {"socket_connect_timeout": _BROKER_SECONDS, "socket_timeout": _BROKER_SECONDS}
-        redis.Redis.from_url(settings.REDIS_URL, **timeouts).ping()
+        ping_redis()
     except ValueError:
         return Result(False, "REDIS_URL is not an address. Write it as redis://host:6379/0.")
     except redis.RedisError as error:

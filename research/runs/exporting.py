@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from research.exports.formats import FORMATS, ExportOptions, file_name
 from research.exports.report import Report
 from research.models import Approval, DraftRevision, Query
+from research.refusal import Refused
 from research.runs.reports import build_report, run_as_json, why_partial
-from research.runs.status import Refused
 
 EXPORT_FORMATS = (*FORMATS, "json")
 
@@ -41,7 +41,8 @@ def export(query: Query, revision: DraftRevision | None, format: str, evidence: 
 def _report(query: Query, revision: DraftRevision) -> Report:
     report = build_report(query, revision)
     if approval := Approval.objects.filter(revision=revision).first():
-        return replace(report, title=approval.title, partial=why_partial(revision) if approval.is_partial else "")
+        partial = why_partial(revision) if approval.is_partial else ""
+        return replace(report, title=approval.title, answer=approval.answer, partial=partial)
     return report
 
 

@@ -7,11 +7,13 @@ from typing import Any
 from django.utils import timezone
 
 from research.documents.retrieval import IndexBusy, search_collections
+from research.documents.rights import collections_of
 from research.method.evidence import Passage
 from research.models import Pass, Query, Source
+from research.models.queries import FINISHED
 from research.runs import webcache
 from research.runs.named_pages import named_pages, unread_pages
-from research.runs.sourcing import document_entry, page_entry, record
+from research.runs.recording import document_entry, page_entry, record
 from research.runs.status import NotYet
 from research.runs.uploads import await_documents, unread_files
 from research.sources.choice import Candidate, choose
@@ -35,7 +37,7 @@ def gather(
         rankings.append(_rank(text, list(query.sources.filter(pk=only_source).select_related("text")), 3))
     else:
         rankings.append(_from_documents(query, text, limit, since))
-        troubles += unread_files(query)
+        troubles += [*_closed_collections(query), *unread_files(query)]
         if not since:
             named = named_pages(research_pass)
             rankings.append(_rank(text, named, limit))
@@ -55,6 +57,11 @@ def gather(
     return {"passages": [passage.model_dump() for passage in passages], "sources": list(in_hand), "troubles": troubles}
 
 
+def _closed_collections(query: Query) -> list[str]:
+    is_closed = query.collections.exclude(pk__in=collections_of(query)).exists()
+    return ["Some documents were not searched, as the report's owner may no longer use them."] if is_closed else []
+
+
 def _was_online(research_pass: Pass) -> bool:
     return (
         research_pass.query.sources.filter(kind=Source.Kind.PAGE, read_at__gte=research_pass.created)
@@ -65,13 +72,13 @@ def _was_online(research_pass: Pass) -> bool:
 
 def _last_report(research_pass: Pass) -> datetime:
     earlier = research_pass.query.passes.filter(pk__lt=research_pass.pk, kind__in=[Pass.Kind.FIRST, Pass.Kind.REFRESH])
-    return (earlier.filter(status__in=["complete", "partial"]).order_by("pk").last() or research_pass).created
+    return (earlier.filter(status__in=FINISHED).order_by("pk").last() or research_pass).created
 
 
 def _from_documents(query: Query, text: str, limit: int, since: datetime | None) -> list[Candidate]:
     await_documents(query)
     try:
-        found = search_collections(query.collections.all(), text, limit)
+        found = search_collections(collections_of(query), text, limit)
     except IndexBusy as error:
         raise NotYet("Waiting for the documents to be indexed.") from error
     if since:

@@ -37,9 +37,14 @@ def broker_answers() -> bool:
     """The embedded broker is this process's own memory."""
     if settings.EMBEDDED:
         return True
-    limits = {"socket_timeout": _BROKER_SECONDS, "socket_connect_timeout": _BROKER_SECONDS}
     try:
-        with redis.Redis.from_url(settings.REDIS_URL, **limits) as client:
-            return bool(client.ping())
+        ping_redis()
     except redis.RedisError:
         return False
+    return True
+
+
+def ping_redis() -> None:
+    limits = {"socket_timeout": _BROKER_SECONDS, "socket_connect_timeout": _BROKER_SECONDS}
+    with redis.Redis.from_url(settings.REDIS_URL, **limits) as client:
+        client.ping()

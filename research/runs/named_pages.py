@@ -1,12 +1,10 @@
 """The pages that a person said must be read: fetched together, once a pass, whatever its limits on sites and dates."""
 
-from hashlib import sha256
-
 from django.utils import timezone
 
 from research.models import CachedSearch, Pace, Pass, Source
 from research.runs import webcache
-from research.runs.sourcing import page_entry, record
+from research.runs.recording import page_entry, record
 from research.runs.status import NotYet
 from research.sources.web.scope import Scope
 
@@ -17,7 +15,7 @@ def named_pages(research_pass: Pass) -> list[Source]:
     query = research_pass.query
     if not query.must_read:
         return []
-    key = sha256(repr((query.pk, research_pass.pk, query.must_read)).encode()).hexdigest()
+    key = webcache.cache_key(query.pk, research_pass.pk, query.must_read)
     if read := CachedSearch.objects.filter(key=key).first():
         return list(query.sources.filter(pk__in=read.hits).select_related("text"))
     if not webcache.claim_turn(key, _PATIENCE + 5):

@@ -9,7 +9,7 @@ from django.template.loader import get_template
 
 from research.method.veto import figures
 from research.sources.readers.html import read_html
-from research.sources.web.fetch import ssl_context
+from research.sources.web.fetch import Fetcher
 from research.text.languages import detect_language
 
 _ALLOCATIONS_A_COLLECTION = 20_000  # Python's 700 has the collector run thousands of times in one run
@@ -23,13 +23,12 @@ def preload(*, pages: bool, jobs: bool) -> None:
     detect_language("")
     if jobs:
         import_module("openai.resources.chat")
-        import_module("httpcore2")
     if pages:
         templates = settings.ASSETS_DIR / "templates"
         for file in templates.glob("report/*.html"):
             get_template(file.relative_to(templates).as_posix())
     if jobs:
-        ssl_context()
+        Fetcher()  # loads the HTTP stack and the certificates
         read_html(b"<p>A first page makes the reader load its word lists.</p>")
         figures("12")  # too short to have a language, so the number words of all are compiled
     gc.freeze()  # what is loaded stays, and the collector need not walk it again

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Sum
+from django.utils.timezone import localdate
 
 from research.exports.markdown import write_markdown
 from research.exports.report import Quote, Reference, Report
 from research.models import DraftRevision, Query, Source, Status
-from research.runs.advancing import given_facts
 from research.runs.findings import findings_of
 from research.text.draft import Draft, State
 from research.text.inline import plain
@@ -48,7 +48,7 @@ class Citations:
 
 
 def quote_texts(query: Query) -> dict[str, str]:
-    facts = [*given_facts(query), *(fact for finding in findings_of(query) for fact in finding.facts)]
+    facts = [*query.given_facts, *(fact for finding in findings_of(query) for fact in finding.facts)]
     return {quote.id: quote.text for fact in facts for quote in fact.quotes}
 
 
@@ -64,10 +64,10 @@ def build_report(query: Query, revision: DraftRevision, texts: dict[str, str] | 
             file_name=source.url if source.kind == Source.Kind.FILE else "",
             publisher=source.publisher,
             published=source.published,
-            read=source.read_at.date(),
+            read=localdate(source.read_at),
         )
         quotes[quote_id] = Quote(texts[quote_id], reference, source.page_at(Place.of(quote_id).start))
-    is_final, written = revision.pk == query.report_id, revision.created.date()
+    is_final, written = revision.pk == query.report_id, localdate(revision.created)
     partial = why_partial(revision) if is_final and query.status == Status.PARTIAL else ""
     answer = query.answer if is_final else ""
     return Report(str(query), revision.draft, quotes, query.language, revision.number, written, partial, answer)
@@ -80,7 +80,7 @@ def why_partial(revision: DraftRevision) -> str:
 
 
 def run_as_json(query: Query, revision: DraftRevision | None = None) -> dict[str, Any]:
-    """With `revision`, the run as it stood then."""
+    """With `revision`, that one is the report and the later ones are left out."""
     texts = quote_texts(query)
     revisions = list(query.revisions.filter(number__lte=revision.number) if revision else query.revisions.all())
     written = {row.pk: write_markdown(build_report(query, row, texts)) for row in revisions}

@@ -2,13 +2,16 @@
 
 from typing import Any
 
+from research.documents.rights import collections_of
 from research.models import Document, Query, Source
+from research.models.sources import description_of
 from research.runs import webcache
-from research.runs.sourcing import Entry, document_entry, page_entry, record
+from research.runs.recording import Entry, document_entry, page_entry, record
 from research.sources.web.scope import Scope
 from research.text.quotes import Place
 
 _PATIENCE = 25
+_FILE_GONE = "The file was deleted, or is no longer open to the report's owner."
 
 
 def reread(query: Query, *, source: int, quotes: list[str]) -> dict[str, Any]:
@@ -30,7 +33,7 @@ def reread(query: Query, *, source: int, quotes: list[str]) -> dict[str, Any]:
     successor = record(query, [entry])[0]
     if successor.stale_quotes:  # it has gone back to an earlier version, whose quotes stay withdrawn
         address = {"kind": successor.kind, "url": successor.url, "excluded": successor.excluded}
-        successor = query.sources.create(**address, **successor.description, text=successor.text)
+        successor = query.sources.create(**address, **description_of(successor), text=successor.text)
     query.sources.filter(pk=successor.pk).exclude(pk=old.origin).update(copy_of=old.origin)
     query.sources.filter(pk=old.pk).update(stale_quotes=sorted({*old.stale_quotes, *stale}))
     return {"stale": stale, "successor": successor.pk}
@@ -40,9 +43,9 @@ def _current(query: Query, source: Source) -> Entry:
     if source.kind == Source.Kind.PAGE:
         return page_entry(webcache.read_pages([source.url], Scope(), fresh=True, patience=_PATIENCE)[0])
     name, _, row = source.url.rpartition("#")
-    documents = Document.objects.filter(upload__collection__queries=query).select_related("upload", "text")
+    documents = Document.objects.filter(upload__collection__in=collections_of(query)).select_related("upload", "text")
     document = (
         documents.filter(upload__name=source.url).first()
         or documents.filter(upload__name=name, external_id=row).first()
     )
-    return document_entry(document) if document else Entry(source.kind, source.url, reason="The file was deleted.")
+    return document_entry(document) if document else Entry(source.kind, source.url, reason=_FILE_GONE)

@@ -10,16 +10,17 @@ from django.utils.translation import gettext as _
 from research.method.budget import fit_to_cap
 from research.method.options import Options
 from research.method.state import Progress
-from research.models import Collection, Installation, Pass, Query, Source, Status, StoredText, User
+from research.models import Collection, Installation, Pass, Query, Status, User
 from research.models.queries import LONGEST_QUESTION
+from research.refusal import Refused
 from research.runs import caps
 from research.runs.advancing import advance
+from research.runs.brief import record_brief
 from research.runs.leases import LEASE
 from research.runs.library.search import update_search_text
-from research.runs.status import Refused, locked, set_notice, set_status
+from research.runs.status import locked, set_notice, set_status
 from research.sources.web.scope import Scope
 from research.text.languages import detect_language
-from research.text.sentences import sentence_spans
 from research.text.words import printable
 
 FEWEST_TOKENS, MOST_TOKENS = 3000, 2 * 10**9
@@ -82,8 +83,7 @@ def start_research(
         )
         query.collections.set(sourcing.collections)
         update_search_text(query)
-        if len(sentence_spans(question)) > 1:
-            query.sources.create(kind=Source.Kind.BRIEF, title=_("The brief"), text=StoredText.keep(question))
+        record_brief(query)
         research_pass = begin_pass(query, Pass.Kind.FIRST, options, Progress(), limits)
         if hold:
             Pass.objects.filter(pk=research_pass.pk).update(held_until=timezone.now() + LEASE)
@@ -95,6 +95,8 @@ def begin_pass(query: Query, kind: str, options: Options, progress: Progress, li
     limits = limits or Caps()
     if limits.max_tokens is not None and limits.max_tokens < FEWEST_TOKENS:
         raise Refused(_("A cap under %(fewest)d tokens pays for no research. Raise it.") % {"fewest": FEWEST_TOKENS})
+    if limits.max_cost is not None and not LEAST_COST <= limits.max_cost <= MOST_COST:
+        raise Refused(f"A cap on money is from {LEAST_COST} to {MOST_COST:,}. Give an amount in that range.")
     if limits.max_cost is not None and not Installation.current().has_prices:
         raise Refused(_("A cap on money needs the model's prices. An admin enters them on the settings page."))
     research_pass = Pass(query=query, kind=kind, progress_data=progress.model_dump(mode="json"), **asdict(limits))

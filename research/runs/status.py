@@ -28,7 +28,7 @@ def locked(query_id: UUID, *, routine: bool = False) -> Iterator[Query]:
     A `routine` change is a minor one to them, unless it brings a revision or another status.
     """
     with transaction.atomic():
-        query = Query.objects.select_for_update(no_key=True).get(pk=query_id)
+        query = Query.lock(query_id)
         before = (query.latest_id, query.status)
         yield query
         events.changed(query_id, minor=routine and before == (query.latest_id, query.status))
@@ -56,6 +56,12 @@ def save_progress(research_pass: Pass) -> None:
     if data != research_pass.progress_data:
         research_pass.progress_data = data
         research_pass.save(update_fields=["progress_data"])
+
+
+def allow_questions(research_pass: Pass, questions: int) -> None:
+    research_pass.options = research_pass.options.model_copy(update={"questions": questions})
+    research_pass.options_data = research_pass.options.model_dump(mode="json")
+    research_pass.save(update_fields=["options_data"])
 
 
 def set_notice(research_pass: Pass, notice: str) -> None:

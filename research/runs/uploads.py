@@ -1,6 +1,5 @@
 """Has the workers read uploaded files, and has runs wait for them."""
 
-import logging
 import threading
 from collections.abc import Iterable
 
@@ -12,13 +11,14 @@ from django.utils.translation import ngettext
 
 from research.documents import intake
 from research.documents.collections import receive
+from research.documents.rights import collections_of
 from research.models import Collection, Query, Upload
+from research.refusal import Refused
 from research.runs import leases
-from research.runs.broker import app
+from research.runs.broker import app, send
 from research.runs.connections import DATABASE_DOWN, release_connection
-from research.runs.status import NotYet, Refused
+from research.runs.status import NotYet
 
-log = logging.getLogger(__name__)
 READ = "research.read_uploads"
 READERS = 2  # in each process; the other threads are left to research
 _readers = threading.Semaphore(READERS)
@@ -29,7 +29,7 @@ def add_files(collection: Collection, files: Iterable[UploadedFile]) -> None:
     if collection.path:
         raise Refused(_("This collection mirrors a folder. Put the files there, and name it with --docs again."))
     receive(collection, files)
-    transaction.on_commit(_nudge)
+    transaction.on_commit(lambda: send(READ))
 
 
 @app.task(name=READ)
@@ -67,18 +67,19 @@ def sweep_uploads() -> None:
         intake.renew(upload)
     intake.reclaim_lapsed()
     if len(_in_hand) < READERS and _waiting().exists():
-        _nudge()
+        send(READ)
 
 
 def await_documents(query: Query) -> None:
-    if count := Upload.objects.filter(collection__queries=query, state__in=Upload.PENDING).count():
+    if count := Upload.objects.filter(collection__in=collections_of(query), state__in=Upload.PENDING).count():
         message = ngettext("Waiting for %(count)d file to be read.", "Waiting for %(count)d files to be read.", count)
         raise NotYet(message % {"count": count})
 
 
 def unread_files(query: Query) -> list[str]:
     """Names no file, as a report's readers need not be the collection's. `--docs` has said it already."""
-    count = Upload.objects.filter(collection__queries=query, collection__path="", state=Upload.State.REFUSED).count()
+    uploaded = collections_of(query).filter(path="")
+    count = Upload.objects.filter(collection__in=uploaded, state=Upload.State.REFUSED).count()
     message = ngettext(
         "%(count)d file could not be read; its collection, under Documents, says why.",
         "%(count)d files could not be read; their collection, under Documents, says why.",
@@ -91,10 +92,3 @@ def _waiting() -> QuerySet[Upload]:
     waiting = Upload.objects.filter(state=Upload.State.WAITING)
     only_pass = leases.holdings.only_pass
     return waiting.filter(collection__queries__passes=only_pass) if only_pass else waiting
-
-
-def _nudge() -> None:
-    try:
-        app.send_task(READ, ignore_result=True)
-    except Exception as error:  # the broker's client raises its own errors and the socket's; the sweeper sends another
-        log.info("The broker took no message: %s", type(error).__name__)

@@ -1,7 +1,7 @@
 """Searches and page reads that all workers share: paced, and reused while fresh."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple
 from datetime import timedelta
 from functools import lru_cache
@@ -13,6 +13,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from research.models import CachedPage, CachedSearch, Pace, StoredText
+from research.models.sources import description_of
 from research.runs.connections import release_connection
 from research.sources.reading import Reading
 from research.sources.web.pages import GRACE, Page, PageReader
@@ -51,7 +52,7 @@ def claim_turn(name: str, seconds: float) -> bool:
 
 
 def find_urls(text: str, scope: Scope, *, fresh: bool = False) -> list[str]:
-    key = _key(" ".join(text.casefold().split()), astuple(scope), settings.REDRAFT_SEARCH, settings.SEARXNG_URL)
+    key = cache_key(" ".join(text.casefold().split()), astuple(scope), settings.REDRAFT_SEARCH, settings.SEARXNG_URL)
     cached = CachedSearch.objects.filter(key=key, fetched__gt=timezone.now() - SEARCH_FRESH).first()
     if cached and not fresh:
         return cached.hits
@@ -91,13 +92,13 @@ def _reader(private_hosts: tuple[str, ...]) -> PageReader:
     return PageReader(private_hosts, wait_on_own_thread)
 
 
-def _key(*parts: object) -> str:
+def cache_key(*parts: object) -> str:
     return sha256(repr(parts).encode()).hexdigest()
 
 
 def _page_key(url: str) -> str:
     """A page of a private host is no longer served once that host is taken off the list."""
-    return _key(url, settings.REDRAFT_PRIVATE_HOSTS)
+    return cache_key(url, settings.REDRAFT_PRIVATE_HOSTS)
 
 
 def _as_page(url: str, row: CachedPage) -> Page:
@@ -110,19 +111,14 @@ def _keep(pages: list[Page]) -> None:
     if not readings:
         return
     with transaction.atomic():
-        texts = keep_texts(reading.text for _, reading in readings.values())
+        texts = StoredText.keep_all(reading.text for _, reading in readings.values())
         rows = [
-            CachedPage(key=key, final_url=url, text=texts[reading.text], fetched=timezone.now(), **describe(reading))
+            CachedPage(
+                key=key, final_url=url, text=texts[reading.text], fetched=timezone.now(), **description_of(reading)
+            )
             for key, (url, reading) in sorted(readings.items())
         ]
         _overwrite(CachedPage, rows)
-
-
-def keep_texts(contents: Iterable[str]) -> dict[str, StoredText]:
-    """In one order for everybody, so that two searches with pages in common cannot deadlock."""
-    texts = {content: StoredText(sha256(content.encode()).hexdigest(), content) for content in sorted(contents)}
-    StoredText.objects.bulk_create(texts.values(), ignore_conflicts=True)
-    return texts
 
 
 def _overwrite(table: type[Model], rows: Sequence[Model]) -> None:
@@ -135,12 +131,3 @@ def _keep_late(page: Page) -> None:
         _keep([page])
     finally:
         connection.close()
-
-
-def describe(reading: Reading) -> dict[str, object]:
-    return {
-        "title": reading.title,
-        "publisher": reading.publisher,
-        "published": reading.published,
-        "page_starts": list(reading.page_starts),
-    }

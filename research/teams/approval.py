@@ -11,8 +11,9 @@ def approve(revision: DraftRevision, approver: User) -> Approval:
     """Approving again changes nothing: the first approval stands."""
     query = revision.query
     events.changed(query.pk)
-    is_partial = query.status == Status.PARTIAL and query.report_id == revision.pk
-    values = {"query": query, "approver": approver, "title": str(query), "is_partial": is_partial}
+    values = {"query": query, "approver": approver, "title": str(query)}
+    if revision.pk == query.report_id:
+        values |= {"answer": query.answer, "is_partial": query.status == Status.PARTIAL}
     return Approval.objects.get_or_create(revision=revision, defaults=values)[0]
 
 

@@ -45,7 +45,7 @@ def threads_of(query: Query, revision: DraftRevision | None) -> list[Thread]:
 @transaction.atomic
 def add_comment(revision: DraftRevision, sentence_id: str, author: User, text: str) -> Comment:
     """`revision` is the one that the author was reading, so a comment is kept even if its sentence has just gone."""
-    claim = next((claim for claim in revision.draft.claims if claim.id == sentence_id), None)
+    claim = revision.draft.claim(sentence_id)
     if claim is None:
         raise Refused(_("This revision has no such sentence. Select the sentence again."))
     anchor = {"sentence_id": claim.id, "sentence_text": claim.text, "revision_number": revision.number}

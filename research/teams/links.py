@@ -41,7 +41,7 @@ def create_link(
 
 
 def _to_pin(query: Query, number: int | None) -> DraftRevision:
-    revision = current_revision(query) if number is None else query.revisions.filter(number=number).first()
+    revision = query.shown_revision if number is None else query.revisions.filter(number=number).first()
     if revision is None:
         raise Refused(_("There is no such revision yet. Choose another, or let the link follow the latest."))
     return revision

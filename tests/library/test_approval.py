@@ -24,9 +24,11 @@ def test_the_approved_revision_stays_in_reach_and_later_ones_are_not_approved(si
 
 def test_later_work_and_a_new_name_leave_its_export_as_it_was(owner):
     query = make_report(owner, status=Status.PARTIAL)
+    Query.objects.update(answer="Yes, by 2030")
+    query = Query.objects.get()
     approved = approve(query.report, owner).revision
     before = export(query, approved, "md").content
-    assert b"stopped at its cap" in before
+    assert b"stopped at its cap" in before and b"Yes, by 2030" in before
 
     Query.objects.update(status=Status.COMPLETE)
     rename(query.pk, "Another name")

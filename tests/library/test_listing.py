@@ -122,3 +122,12 @@ def test_the_menu_offers_only_what_the_reader_may_do(signed_in, as_editor, as_vi
     for address in ("/", report.get_absolute_url()):
         pages = [client.get(address).text for client in (as_viewer, as_editor, signed_in)]
         assert [sum(action in page for action in actions) for page in pages] == [1, 2, 3]
+
+
+def test_a_run_from_the_command_line_is_the_admins_own_and_nobody_elses(signed_in, owner):
+    ownerless = make_report(None)
+    ownerless.shares.create(user=owner)
+    assert (listed(signed_in, sharing="mine"), listed(signed_in, sharing="others")) == ([], [ownerless])
+    owner.is_admin = True
+    owner.save()
+    assert (listed(signed_in, sharing="mine"), listed(signed_in, sharing="others")) == ([ownerless], [])

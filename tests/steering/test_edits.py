@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from research.refusal import Refused
 from research.runs import control
-from research.runs.status import Refused
 from research.runs.steering.edits import lock_paragraph, restore_revision, undo_change
 from research.runs.steering.instructions import instruct
 from research.text.draft import SUMMARY_ID, State

@@ -1,7 +1,7 @@
 import pytest
 
+from research.refusal import Refused
 from research.runs import control
-from research.runs.status import Refused
 from research.runs.steering.doubts import check_again
 from research.runs.steering.follow_ups import go_deeper
 from research.runs.steering.instructions import instruct

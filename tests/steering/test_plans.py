@@ -1,7 +1,7 @@
 import pytest
 
 from research.models import Job
-from research.runs.status import Refused
+from research.refusal import Refused
 from research.runs.steering.plans import Reviewed, start_with_plan
 from tests.driving import research, work
 from tests.steering.reading import fresh

@@ -3,8 +3,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from research.refusal import Refused
 from research.runs.reports import Citations, quote_texts
-from research.runs.status import Refused
 from research.runs.steering.doubts import check_again
 from research.runs.steering.edits import lock_paragraph
 from research.runs.steering.follow_ups import refresh

@@ -23,7 +23,8 @@ from research.models import (
     Upload,
     User,
 )
-from research.runs.status import Refused, locked, set_status
+from research.refusal import Refused
+from research.runs.status import locked, set_status
 from research.runs.webcache import PAGE_FRESH, SEARCH_FRESH
 
 UNDO_PERIOD = timedelta(days=7)

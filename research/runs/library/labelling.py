@@ -5,8 +5,9 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from research.models import Star, User
+from research.refusal import Refused
 from research.runs.library.search import update_search_text
-from research.runs.status import Refused, locked
+from research.runs.status import locked
 from research.text.words import printable
 
 LONGEST_TITLE = 300

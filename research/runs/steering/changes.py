@@ -8,8 +8,8 @@ from research.method import editing
 from research.method.grounds import disown, follow_premises, mark_stale
 from research.method.state import Loss
 from research.models import DraftRevision, Query, Status, User
+from research.refusal import Refused
 from research.runs.history import add_revision
-from research.runs.status import Refused
 from research.runs.steering import passes
 from research.runs.steering.plans import fit_plan, in_research
 from research.text.draft import Draft, State

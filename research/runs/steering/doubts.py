@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 from research.method.grounds import STALE
 from research.method.state import Progress, Step
 from research.models import DraftRevision, Pass, Query, Source, User
-from research.runs.status import Refused, locked
+from research.refusal import Refused
+from research.runs.status import allow_questions, locked
 from research.runs.steering import passes
 from research.runs.steering.changes import record, working_draft
 from research.text.draft import SUMMARY_ID
@@ -19,7 +20,7 @@ _QUESTIONS_A_SECTION = 2
 def check_again(query_id: UUID, sentence_id: str, author: User | None) -> None:
     """Asks the judge afresh, whatever verdict is on record."""
     with locked(query_id) as query:
-        claim = next((claim for claim in working_draft(query, author).claims if claim.id == sentence_id), None)
+        claim = working_draft(query, author).claim(sentence_id)
         if claim is None:
             raise Refused(_("That sentence is no longer in the draft. Reload the page."))
         if not (claim.cites or claim.premises):
@@ -70,7 +71,7 @@ def _research_again(query: Query, section_ids: list[str]) -> None:
     progress.polished = [section_id for section_id in progress.polished if section_id not in section_ids]
     if progress.ending not in ("budget", "asked"):
         allowed = progress.asked if progress.ending else current.options.questions
-        passes.allow_questions(current, allowed + len(section_ids))
+        allow_questions(current, allowed + len(section_ids))
         progress.agenda += [Step(section_id=section_id) for section_id in section_ids]
         progress.ending, progress.barren = "", 0
     passes.carry_on(current)

@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 from research.diff import compare_drafts
 from research.method import editing, undoing
 from research.models import DraftRevision, Query, User
+from research.refusal import Refused
 from research.runs.reports import Citations
-from research.runs.status import Refused, locked
+from research.runs.status import locked
 from research.runs.steering.changes import commit, working_draft
 from research.text.draft import Block, Draft
 

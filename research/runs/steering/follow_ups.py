@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 
 from research.method.state import PlanItem, Progress, Step
 from research.models import Pass, Query, User
-from research.runs.status import Refused, locked
+from research.refusal import Refused
+from research.runs.status import locked
 from research.runs.steering import passes
 from research.runs.steering.changes import working_draft
-from research.runs.steering.plans import LONGEST_TITLE, current_plan, save_plan, unused_ids
+from research.runs.steering.plans import LONGEST_TITLE, save_plan, unused_ids
 from research.text.words import count_words
 
 _FEWEST_QUESTIONS = 2
@@ -23,14 +24,14 @@ def begin_follow_up(query: Query, question: str, author: User | None) -> None:
     working_draft(query, author)
     title = Truncator(question).chars(LONGEST_TITLE)
     item = PlanItem(id=next(unused_ids(query)), title=title, goal=question, words=_one_section(query)[0])
-    save_plan(query, [*current_plan(query), item], author)
+    save_plan(query, [*query.current_plan, item], author)
     _research_section(query, Pass.Kind.FOLLOW_UP, Progress(focus=[item.id]))
 
 
 def go_deeper(query_id: UUID, section_id: str, author: User | None) -> None:
     with locked(query_id) as query:
         passes.expect_finished(query)
-        section, plan = working_draft(query, author).section(section_id), current_plan(query)
+        section, plan = working_draft(query, author).section(section_id), query.current_plan
         item = next((item for item in plan if item.id == section_id), None)
         if not (section and item):
             raise Refused(_("The report has no such section to research. Reload the page."))

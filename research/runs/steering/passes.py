@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 from research.method.state import Progress, Rewrite
 from research.models import Installation, Job, Pass, Query, Status
 from research.models.queries import FINISHED, UNDER_WAY
+from research.refusal import Refused
 from research.runs.advancing import advance
 from research.runs.starting import Caps, begin_pass
-from research.runs.status import Refused, save_progress, set_status
+from research.runs.status import save_progress, set_status
 
 
 def open_pass(query: Query) -> Pass | None:
@@ -78,9 +79,3 @@ def withdraw_turns(research_pass: Pass, unwanted: Callable[[Rewrite], bool]) -> 
     flows = [turn.key for turn in progress.rewrites if unwanted(turn)]
     progress.rewrites = [turn for turn in progress.rewrites if turn.key not in flows]
     research_pass.jobs.filter(state=Job.State.READY, flow__in=flows).delete()
-
-
-def allow_questions(research_pass: Pass, questions: int) -> None:
-    research_pass.options = research_pass.options.model_copy(update={"questions": questions})
-    research_pass.options_data = research_pass.options.model_dump(mode="json")
-    research_pass.save(update_fields=["options_data"])

@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 from research.method.planning import MOST_SECTIONS
 from research.method.state import PlanItem
 from research.models import Query, Status, User
+from research.refusal import Refused
 from research.runs.control import go_on
-from research.runs.status import Refused, locked, save_progress
-from research.runs.steering.passes import allow_questions, researching_pass
+from research.runs.status import allow_questions, locked, save_progress
+from research.runs.steering.passes import researching_pass
 from research.text.draft import Draft
 from research.text.words import printable
 
@@ -33,7 +34,7 @@ def start_with_plan(query_id: UUID, sections: Sequence[Reviewed], answers: Seque
         if research_pass.status != Status.WAITING:
             raise Refused(_("This run is no longer waiting for its plan. Steer it with an instruction."))
         items = _reviewed_items(query, sections)
-        if len(items) > len(current_plan(query)):
+        if len(items) > len(query.current_plan):
             allow_questions(research_pass, max(research_pass.options.questions, len(items)))
         save_plan(query, items, author)
         for question, answer in zip(research_pass.progress.clarify, map(tidy, answers), strict=False):
@@ -54,13 +55,8 @@ def tidy(text: str, longest: int = LONGEST_NOTE) -> str:
     return line
 
 
-def current_plan(query: Query) -> list[PlanItem]:
-    plan = query.plans.order_by("pk").last()
-    return plan.items if plan else []
-
-
 def save_plan(query: Query, items: list[PlanItem], author: User | None) -> None:
-    if items != current_plan(query):
+    if items != query.current_plan:
         query.plans.create(sections=[item.model_dump() for item in items], author=author)
 
 
@@ -81,7 +77,7 @@ def fit_plan(query: Query, draft: Draft, author: User | None) -> None:
 def in_research(query: Query) -> list[PlanItem]:
     current = researching_pass(query)
     focus = current.progress.focus if current else []
-    return [item for item in current_plan(query) if focus is None or item.id in focus]
+    return [item for item in query.current_plan if focus is None or item.id in focus]
 
 
 def _ever_planned(query: Query) -> dict[str, PlanItem]:
@@ -95,7 +91,7 @@ def _reviewed_items(query: Query, sections: Sequence[Reviewed]) -> list[PlanItem
         raise Refused(_("A plan needs from 1 to %(most)d sections. Add or remove some.") % {"most": MOST_SECTIONS})
     if not all(row.title for row in rows):
         raise Refused(_("A section has no title. Give it one, or remove the section."))
-    proposed = current_plan(query)
+    proposed = query.current_plan
     known, fresh = {item.id: item.id for item in proposed}, unused_ids(query)
     shared: dict[str, Any] = {
         "words": sum(item.words for item in proposed) // len(rows),

@@ -6,7 +6,7 @@ from datetime import date
 from django.db import transaction
 
 from research.models import Document, Query, Source, StoredText
-from research.runs.webcache import describe, keep_texts
+from research.models.sources import description_of
 from research.sources.choice import is_primary
 from research.sources.copies import are_copies, fingerprint, may_hold_a_copy
 from research.sources.web.pages import Page
@@ -28,11 +28,13 @@ class Entry:
 def page_entry(page: Page) -> Entry:
     if page.reading is None:
         return Entry(Source.Kind.PAGE, printable(page.url), reason=printable(page.reason))
-    return Entry(Source.Kind.PAGE, printable(page.final_url), page.reading.text, description=describe(page.reading))
+    return Entry(
+        Source.Kind.PAGE, printable(page.final_url), page.reading.text, description=description_of(page.reading)
+    )
 
 
 def document_entry(document: Document) -> Entry:
-    return Entry(Source.Kind.FILE, document.address, document.text.content, description=document.description)
+    return Entry(Source.Kind.FILE, document.address, document.text.content, description=description_of(document))
 
 
 def record(query: Query, entries: list[Entry]) -> list[Source]:
@@ -43,11 +45,11 @@ def record(query: Query, entries: list[Entry]) -> list[Source]:
     pooled = {value for sketch in sketches for value in sketch}
     recorded: dict[int, Source] = {}
     with transaction.atomic():
-        Query.objects.select_for_update().get(pk=query.pk)
+        Query.lock(query.pk)
         earlier = query.sources.filter(copy_of=None).exclude(text=None).values_list("pk", "fingerprint")
         originals = [(pk, sketch) for pk, sketch in earlier if may_hold_a_copy(pooled, sketch)]
         known = list(query.sources.filter(url__in=[entry.url for entry in entries]))
-        texts = keep_texts(entry.content for entry in entries if entry.content)
+        texts = StoredText.keep_all(entry.content for entry in entries if entry.content)
         for index in sorted(range(len(entries)), key=lambda index: _precedence(entries[index])):
             entry = entries[index]
             versions = [source for source in known if (source.kind, source.url) == (entry.kind, entry.url)]
