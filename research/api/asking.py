@@ -16,13 +16,23 @@ from research.method.options import DEPTHS, LIMITS, Options, choose_options
 from research.models import Collection, User
 from research.refusal import Refused
 from research.runs.endpoints import configured_endpoints
-from research.runs.starting import FEWEST_TOKENS, Caps, Sourcing, start_research
+from research.runs.starting import (
+    FEWEST_TOKENS,
+    LEAST_COST,
+    MOST_COST,
+    MOST_DAYS,
+    MOST_LISTED,
+    MOST_MINUTES,
+    MOST_TOKENS,
+    Caps,
+    Sourcing,
+    start_research,
+)
 from research.sources.web.regions import REGIONS
 from research.sources.web.scope import Scope, host_of, normalise_site
 from research.text.languages import LANGUAGES
 
 router = Router(tags=["Runs"])
-_MOST_ITEMS = 50
 _OVERRIDES = {"questions", "at_once", "words", "short", "review_plan", "audience", "language"}
 
 
@@ -60,15 +70,15 @@ class Ask(Given):
     audience: Text = Field("", max_length=300)
     language: Literal[*LANGUAGES] | None = None  # type: ignore[valid-type]
     web: bool = True
-    collections: list[UUID] = Field([], max_length=_MOST_ITEMS)
-    must_read: list[Annotated[Text, AfterValidator(_web_page)]] = Field([], max_length=_MOST_ITEMS)
-    allow: list[Site] = Field([], max_length=_MOST_ITEMS, description="Only these sites")
-    block: list[Site] = Field([], max_length=_MOST_ITEMS, description="Never these sites")
-    days: int | None = Field(None, ge=1, le=36_500, description="Skip pages that are older")
+    collections: list[UUID] = Field([], max_length=MOST_LISTED)
+    must_read: list[Annotated[Text, AfterValidator(_web_page)]] = Field([], max_length=MOST_LISTED)
+    allow: list[Site] = Field([], max_length=MOST_LISTED, description="Only these sites")
+    block: list[Site] = Field([], max_length=MOST_LISTED, description="Never these sites")
+    days: int | None = Field(None, ge=1, le=MOST_DAYS, description="Skip pages that are older")
     region: Literal[*REGIONS] | None = None  # type: ignore[valid-type]
-    max_tokens: int | None = Field(None, ge=FEWEST_TOKENS, le=2 * 10**9)
-    max_cost: float | None = Field(None, ge=0.001, le=10**6)
-    max_minutes: int | None = Field(None, ge=1, le=10_000)
+    max_tokens: int | None = Field(None, ge=FEWEST_TOKENS, le=MOST_TOKENS)
+    max_cost: float | None = Field(None, ge=LEAST_COST, le=MOST_COST)
+    max_minutes: int | None = Field(None, ge=1, le=MOST_MINUTES)
 
     def options(self) -> Options:
         evolution = {part: (counts.variants, counts.rounds) for part, counts in self.evolve.items()}

@@ -14,7 +14,7 @@ from research.api.fields import Given, Number, Words
 from research.api.guards import EDITOR, OWNER, Call
 from research.documents import collections
 from research.models import Collection, Upload
-from research.runs.library.deleting import purge
+from research.runs.library.deleting import erase_collection, erase_file
 from research.runs.uploads import add_files
 
 router = Router(tags=["Documents"])
@@ -25,7 +25,7 @@ class NewCollection(Given):
     team_id: Number | None = Field(None, description="Left out for a private one")
 
 
-class Documents(BaseModel):
+class DocumentCollection(BaseModel):
     id: UUID
     name: str
     team_id: int | None
@@ -39,13 +39,13 @@ class StoredFile(BaseModel):
     reason: str = Field(description="Why it was refused")
 
 
-@router.get("/collections", response=answers(list[Documents]))
+@router.get("/collections", response=answers(list[DocumentCollection]))
 def list_collections(request: Call) -> Any:
     """The collections of documents that a run of yours can read."""
-    return list(visible_collections(request.auth).values(*Documents.model_fields))
+    return list(visible_collections(request.auth).values(*DocumentCollection.model_fields))
 
 
-@router.post("/collections", response=answers(Documents, 201))
+@router.post("/collections", response=answers(DocumentCollection, 201))
 def create_collection(request: Call, new: NewCollection) -> Any:
     if new.team_id and not teams_of(request.auth, Role.EDITOR).filter(pk=new.team_id).exists():
         raise HttpError(422, "team_id: You are no owner or editor of such a team. /api/v1/teams lists yours.")
@@ -56,8 +56,7 @@ def create_collection(request: Call, new: NewCollection) -> Any:
 @router.delete("/collections/{collection_id}", response=answers(None, 204), auth=OWNER)
 def delete_collection(request: Call, collection_id: UUID) -> Any:
     """Reports keep what they quoted."""
-    collections.delete_collection(request.collection)
-    purge()
+    erase_collection(request.collection)
     return Status(204, None)
 
 
@@ -77,6 +76,5 @@ def upload_files(request: Call, collection_id: UUID, files: File[list[UploadedFi
 @router.delete("/collections/{collection_id}/files/{upload_id}", response=answers(None, 204), auth=EDITOR)
 def delete_file(request: Call, collection_id: UUID, upload_id: int) -> Any:
     """Reports keep what they quoted."""
-    collections.delete_file(get_object_or_404(request.collection.uploads, pk=upload_id))
-    purge()
+    erase_file(get_object_or_404(request.collection.uploads, pk=upload_id))
     return Status(204, None)

@@ -12,7 +12,7 @@ from research.api import asking
 from research.api.errors import answers
 from research.api.fields import Given, Text, refuse_other_parameters
 from research.api.guards import ANY_ACCOUNT, EDITOR, OWNER, Call
-from research.api.runs import Brief, Run, brief, briefs, whole
+from research.api.runs import Run, RunSummary, summaries, summary, whole
 from research.models import Status
 from research.runs.library import deleting, labelling, shelves
 
@@ -27,16 +27,16 @@ class Wanted(Given):
     offset: int = Field(0, ge=0, le=10**9)
 
 
-class Listing(BaseModel):
+class RunList(BaseModel):
     count: int = Field(description="On all pages together")
-    items: list[Brief]
+    items: list[RunSummary]
 
 
-class Name(Given):
+class NewTitle(Given):
     title: Text = Field(max_length=labelling.LONGEST_TITLE)
 
 
-@router.get("/queries", response=answers(Listing))
+@router.get("/queries", response=answers(RunList))
 def list_runs(request: Call, wanted: Query[Wanted]) -> Any:
     """Yours and those shared with you, the last changed first."""
     refuse_other_parameters(request, wanted)
@@ -45,7 +45,7 @@ def list_runs(request: Call, wanted: Query[Wanted]) -> Any:
         queries = queries.filter(status=wanted.status)
     if wanted.starred:
         queries = queries.filter(shelves.shelves(request.auth)["starred"])
-    page = briefs(queries, request.auth)[wanted.offset : wanted.offset + wanted.limit]
+    page = summaries(queries, request.auth)[wanted.offset : wanted.offset + wanted.limit]
     return {"count": queries.count(), "items": list(page)}
 
 
@@ -55,29 +55,29 @@ def get_run(request: Call, query_id: UUID) -> Any:
     return whole(query_id)
 
 
-@router.get("/queries/{query_id}/status", response=answers(Brief))
+@router.get("/queries/{query_id}/status", response=answers(RunSummary))
 def get_status(request: Call, query_id: UUID) -> Any:
     """Cheap enough to poll."""
-    return brief(query_id, request.auth)
+    return summary(query_id, request.auth)
 
 
-@router.patch("/queries/{query_id}", response=answers(Brief), auth=EDITOR)
-def rename(request: Call, query_id: UUID, name: Name) -> Any:
+@router.patch("/queries/{query_id}", response=answers(RunSummary), auth=EDITOR)
+def rename(request: Call, query_id: UUID, name: NewTitle) -> Any:
     """An empty title brings the question back as the name."""
     labelling.rename(query_id, name.title)
-    return brief(query_id, request.auth)
+    return summary(query_id, request.auth)
 
 
-@router.put("/queries/{query_id}/star", response=answers(Brief))
+@router.put("/queries/{query_id}/star", response=answers(RunSummary))
 def star(request: Call, query_id: UUID) -> Any:
     labelling.set_star(query_id, request.auth, True)
-    return brief(query_id, request.auth)
+    return summary(query_id, request.auth)
 
 
-@router.delete("/queries/{query_id}/star", response=answers(Brief))
+@router.delete("/queries/{query_id}/star", response=answers(RunSummary))
 def unstar(request: Call, query_id: UUID) -> Any:
     labelling.set_star(query_id, request.auth, False)
-    return brief(query_id, request.auth)
+    return summary(query_id, request.auth)
 
 
 @router.delete("/queries/{query_id}", response=answers(None, 204), auth=OWNER)
@@ -87,10 +87,10 @@ def delete(request: Call, query_id: UUID) -> Any:
     return Reply(204, None)
 
 
-@router.post("/queries/{query_id}/undelete", response=answers(Brief), auth=ANY_ACCOUNT)
+@router.post("/queries/{query_id}/undelete", response=answers(RunSummary), auth=ANY_ACCOUNT)
 def undelete(request: Call, query_id: UUID) -> Any:
     deleting.restore(get_object_or_404(deleting.restorable(request.auth), pk=query_id).pk)
-    return brief(query_id, request.auth)
+    return summary(query_id, request.auth)
 
 
 @router.post("/queries/{query_id}/erase", response=answers(None, 204), auth=ANY_ACCOUNT)

@@ -22,7 +22,7 @@ from research.teams import approval, comments
 router = Router(tags=["Review"])
 
 
-class Remark(BaseModel):
+class PostedComment(BaseModel):
     id: int
     parent_id: int | None = Field(description="For a reply, the comment that began the thread")
     sentence_id: str
@@ -43,21 +43,21 @@ class NewComment(NewReply):
     sentence_id: Text
 
 
-@router.get("/queries/{query_id}/comments", response=answers(list[Remark]))
+@router.get("/queries/{query_id}/comments", response=answers(list[PostedComment]))
 def list_comments(request: Call, query_id: UUID) -> Any:
-    return list(_remarks(request))
+    return list(_posted(request))
 
 
-@router.post("/queries/{query_id}/comments", response=answers(Remark, 201))
+@router.post("/queries/{query_id}/comments", response=answers(PostedComment, 201))
 def add_comment(request: Call, query_id: UUID, said: NewComment) -> Any:
     comment = comments.add_comment(revision_of(request, said.revision), said.sentence_id, request.auth, said.text)
-    return Status(201, _remarks(request).get(pk=comment.pk))
+    return Status(201, _posted(request).get(pk=comment.pk))
 
 
-@router.post("/queries/{query_id}/comments/{comment_id}/replies", response=answers(Remark, 201))
+@router.post("/queries/{query_id}/comments/{comment_id}/replies", response=answers(PostedComment, 201))
 def reply(request: Call, query_id: UUID, comment_id: int, said: NewReply) -> Any:
     comment = comments.reply(_comment(request, comment_id), request.auth, said.text)
-    return Status(201, _remarks(request).get(pk=comment.pk))
+    return Status(201, _posted(request).get(pk=comment.pk))
 
 
 @router.post("/queries/{query_id}/comments/{comment_id}/resolve", response=answers(None, 204), auth=EDITOR)
@@ -95,5 +95,5 @@ def _comment(request: Call, comment_id: int) -> Comment:
     return get_object_or_404(request.query.comments, pk=comment_id)
 
 
-def _remarks(request: Call) -> QuerySet[Comment, Any]:
-    return request.query.comments.annotate(author_email=F("author__email")).values(*Remark.model_fields)
+def _posted(request: Call) -> QuerySet[Comment, Any]:
+    return request.query.comments.annotate(author_email=F("author__email")).values(*PostedComment.model_fields)

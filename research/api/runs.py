@@ -18,7 +18,7 @@ class RevisionText(BaseModel):
     text: str
 
 
-class Answered(BaseModel):
+class QAPair(BaseModel):
     question: str
     answer: str
     source_ids: list[int]
@@ -64,13 +64,13 @@ class Run(BaseModel):
     answer: str | None = Field(description="Of a run started with `short`")
     report: str | None = Field(description="Markdown, with its reference list")
     revisions: list[RevisionText]
-    qa_pairs: list[Answered]
+    qa_pairs: list[QAPair]
     sentences: list[Claim] = Field(description="Of the latest revision")
     sources: list[Source]
     usage: Usage
 
 
-class Brief(BaseModel):
+class RunSummary(BaseModel):
     id: UUID
     question: str
     title: str = Field(description="Empty unless it was renamed")
@@ -87,13 +87,13 @@ def whole(query_id: UUID) -> dict[str, Any]:
     return run_as_json(Query.objects.get(pk=query_id))
 
 
-def briefs(queries: QuerySet[Query], user: User) -> QuerySet[Query, Any]:
+def summaries(queries: QuerySet[Query], user: User) -> QuerySet[Query, Any]:
     return queries.annotate(
         starred=Exists(Star.objects.filter(query=OuterRef("pk"), user=user)),
         latest_revision=F("latest__number"),
         report_revision=F("report__number"),
-    ).values(*Brief.model_fields)
+    ).values(*RunSummary.model_fields)
 
 
-def brief(query_id: UUID, user: User) -> Any:
-    return briefs(Query.objects.filter(pk=query_id), user).get()
+def summary(query_id: UUID, user: User) -> Any:
+    return summaries(Query.objects.filter(pk=query_id), user).get()

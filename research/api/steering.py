@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from research.api.errors import answers
 from research.api.fields import Given, Text, Words
 from research.api.guards import EDITOR, VIEWER, Call
-from research.api.runs import Brief, Run, brief, whole
+from research.api.runs import Run, RunSummary, summary, whole
 from research.runs import control
 from research.runs.steering import follow_ups, instructions, plans
 
@@ -73,27 +73,27 @@ def steer(request: Call, query_id: UUID, said: Instruction) -> Any:
 
 @router.get("/queries/{query_id}/plan", response=answers(Plan), auth=VIEWER)
 def get_plan(request: Call, query_id: UUID) -> Any:
-    sections = [item.model_dump(include=set(PlanSection.model_fields)) for item in plans.current_plan(request.query)]
+    sections = [item.model_dump(include=set(PlanSection.model_fields)) for item in request.query.current_plan]
     return {"sections": sections, "questions": request.query.current_pass.progress.clarify}
 
 
-@router.post("/queries/{query_id}/plan", response=answers(Brief))
+@router.post("/queries/{query_id}/plan", response=answers(RunSummary))
 def start_with_plan(request: Call, query_id: UUID, plan: ReviewedPlan = ReviewedPlan()) -> Any:  # noqa: B008
     """Starts a run that is `waiting`."""
-    chosen = plans.current_plan(request.query) if plan.sections is None else plan.sections
+    chosen = request.query.current_plan if plan.sections is None else plan.sections
     sections = [plans.Reviewed(section.id, section.title, section.goal) for section in chosen]
     plans.start_with_plan(query_id, sections, plan.answers, request.auth)
-    return brief(query_id, request.auth)
+    return summary(query_id, request.auth)
 
 
-@router.post("/queries/{query_id}/sections/{section_id}/deepen", response=answers(Brief))
+@router.post("/queries/{query_id}/sections/{section_id}/deepen", response=answers(RunSummary))
 def go_deeper(request: Call, query_id: UUID, section_id: str) -> Any:
     follow_ups.go_deeper(query_id, section_id, request.auth)
-    return brief(query_id, request.auth)
+    return summary(query_id, request.auth)
 
 
-@router.post("/queries/{query_id}/refresh", response=answers(Brief))
+@router.post("/queries/{query_id}/refresh", response=answers(RunSummary))
 def refresh(request: Call, query_id: UUID) -> Any:
     """Reads the sources again, and revises only what the evidence changed."""
     follow_ups.refresh(query_id, request.auth)
-    return brief(query_id, request.auth)
+    return summary(query_id, request.auth)

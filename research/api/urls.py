@@ -1,11 +1,19 @@
 from django.urls import path
 from ninja import NinjaAPI, Swagger
+from ninja.operation import Operation
 
 from research.api import documents, edits, library, results, review, shares, steering
 from research.api.errors import EXPLAINED, explain
 from research.api.guards import VIEWER
 
-api = NinjaAPI(
+
+class RedraftAPI(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        """Generated clients name their methods by this, so it leaves out the module, which may move."""
+        return operation.view_func.__name__
+
+
+api = RedraftAPI(
     title="Redraft API",
     version="1",
     description="Start research, follow and steer it, and take the report away.",
