@@ -12,7 +12,7 @@ def secret_key_in(folder: Path) -> str:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(folder / "secret-key.lock"):
-            if not file.exists():
+            if not (file.exists() and file.read_text().strip()):  # a full disk can leave it empty
                 file.touch(mode=0o600)
                 file.write_text(secrets.token_urlsafe(50))
             return file.read_text().strip()

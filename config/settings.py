@@ -1,8 +1,10 @@
 """Settings come from the environment; docs/settings.md lists them."""
 
+import logging
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import environ
 import platformdirs
@@ -34,6 +36,19 @@ def _address(name: str, *schemes: str) -> str:
     if (text := _text(name)) and not text.startswith(tuple(f"{scheme}://" for scheme in schemes)):
         raise ImproperlyConfigured(f"{name} is no address that Redraft can use. Begin it with {schemes[0]}://")
     return text
+
+
+def _log_level(name: str) -> str:
+    if (level := _text(name, "WARNING").upper()) not in logging.getLevelNamesMapping():
+        raise ImproperlyConfigured(f"{name} is “{_text(name)}”. Set it to DEBUG, INFO, WARNING or ERROR.")
+    return level
+
+
+def _time_zone(name: str) -> str:
+    try:
+        return ZoneInfo(_text(name, "UTC")).key
+    except (LookupError, ValueError, OSError):
+        raise ImproperlyConfigured(f"{name} is “{_text(name)}”. Set it to a zone such as Asia/Tokyo.") from None
 
 
 _HERE = Path(__file__).resolve().parent
@@ -111,7 +126,9 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": ["django.templatetags.i18n", "django.templatetags.static", "research.web.tags"],
-            "libraries": {name: f"research.web.{name}.tags" for name in ("comments", "sharing", "steering")},
+            "libraries": {
+                name: f"research.web.{name}.tags" for name in ("accounts", "comments", "library", "steering")
+            },
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -164,6 +181,10 @@ CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"polling_interval": 0.01} if EMBEDDED else {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5}
 )
+CELERY_BROKER_USE_SSL = REDIS_URL.startswith("rediss:") and {"ssl_cert_reqs": "required"}  # or kombu trusts anyone
+CELERY_TASK_DEFAULT_QUEUE = "redraft"  # on a shared Redis, a worker would discard another program's tasks
+for _foreign in ("CELERY_BROKER_URL", "CELERY_BROKER_READ_URL", "CELERY_BROKER_WRITE_URL", "CELERY_RESULT_BACKEND"):
+    env.ENVIRON.pop(_foreign, None)  # Celery would put these before its settings
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
@@ -179,7 +200,7 @@ LOCALE_PATHS = [_HERE.parent / "research" / "locale"]  # inside a package, so ev
 LANGUAGE_COOKIE_AGE = 365 * 86_400
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 LANGUAGE_COOKIE_SECURE = REDRAFT_URL.startswith("https://")
-TIME_ZONE = _text("REDRAFT_TIME_ZONE", "UTC")
+TIME_ZONE = _time_zone("REDRAFT_TIME_ZONE")
 
 _KEYS = (SECRET_KEY, OPENAI_API_KEY, REDRAFT_JUDGE_API_KEY, BRAVE_API_KEY, TAVILY_API_KEY)
 _SECRETS = (*_KEYS, _DATABASE.get("PASSWORD", ""))
@@ -190,7 +211,7 @@ LOGGING = {
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        "research": {"level": _text("REDRAFT_LOG_LEVEL", "WARNING").upper()},
+        "research": {"level": _log_level("REDRAFT_LOG_LEVEL")},
         "django.request": {"level": "ERROR"},
         # These two write a traceback a second during an outage, which the sweeper and Celery report once.
         "psycopg.pool": {"level": "ERROR"},

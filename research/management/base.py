@@ -4,17 +4,18 @@ import json
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from research.llm.errors import ModelRefused, ModelUnavailable
 from research.models import Installation
-from research.runs.status import Refused
+from research.refusal import Refused
 
 WRONG_USAGE, INCOMPLETE = 2, 3
 
@@ -33,8 +34,12 @@ class RedraftCommand(BaseCommand):
             return super().execute(*args, **options)
         except (Refused, ModelRefused, ModelUnavailable) as error:
             raise CommandError(str(error)) from error
-        except OperationalError as error:
-            raise CommandError(f"The database cannot be used: {error}\nCheck DATABASE_URL and its server.") from error
+        except DatabaseError as error:
+            cure = "Check DATABASE_URL and its server, or ask `redraft doctor`."
+            raise CommandError(f"The database cannot be used: {error}\n{cure}") from error
+
+    def get_version(self) -> str:
+        return version("redraft")
 
     def print_json(self, value: object) -> None:
         self.stdout.write(json.dumps(value, ensure_ascii=False, indent=2))

@@ -17,11 +17,11 @@ from research.documents.folders import mirror
 from research.exports.markdown import write_markdown
 from research.management.base import INCOMPLETE, RedraftCommand
 from research.models import Collection, Query, Status, User
+from research.refusal import Refused
 from research.runs import control
 from research.runs.connections import outwait
 from research.runs.forecast import forecast
 from research.runs.reports import build_report, run_as_json
-from research.runs.status import Refused
 from research.runs.worker import start_lookout, start_worker
 
 _EXIT_STATUS: dict[str, int] = {Status.COMPLETE: 0, Status.PARTIAL: INCOMPLETE, Status.NO_EVIDENCE: INCOMPLETE}
@@ -112,7 +112,7 @@ def print_outcome(
     if save and query.report:
         try:
             save(query)
-        except OSError as error:
+        except (OSError, Refused) as error:
             console.print(f"The report could not be written ({error}). It is kept: redraft resume {query.pk}")
             return 1
     return _EXIT_STATUS.get(research_pass.status, 1)
