@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -13,13 +13,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from research.access import Role, teams_of
-from research.models import User
 from research.refusal import Refused
 from research.web.guards import View
-
-
-def person(request: HttpRequest) -> User:
-    return cast(User, request.user)
 
 
 def account_view(*methods: str) -> Callable[[View], View]:

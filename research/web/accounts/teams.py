@@ -1,7 +1,6 @@
 """The list of someone's teams, and the page of one."""
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import Count
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
@@ -16,7 +15,8 @@ from research.refusal import Refused
 from research.teams import invitations, membership
 from research.teams.addresses import full_url
 from research.web.accounts.forms import InviteForm, NameForm, RoleForm, TeamInviteForm
-from research.web.accounts.guards import account_view, person, team_view
+from research.web.accounts.guards import account_view, team_view
+from research.web.guards import admin_view, person
 
 _JUST_INVITED = "just_invited"  # in the session, from the form's POST to the page that shows the link once
 
@@ -29,18 +29,14 @@ def listing(request: HttpRequest) -> HttpResponse:
     return _listing(request, form=form)
 
 
-@account_view("POST")
+@admin_view("POST")
 def invite_without_team(request: HttpRequest) -> HttpResponse:
-    if not person(request).is_admin:
-        raise PermissionDenied
     form = InviteForm(request.POST)
     return redirect("teams") if _invite(request, form, None) else _listing(request, invite_form=form)
 
 
-@account_view("POST")
+@admin_view("POST")
 def withdraw_without_team(request: HttpRequest, invitation_id: int) -> HttpResponse:
-    if not person(request).is_admin:
-        raise PermissionDenied
     Invitation.objects.filter(pk=invitation_id, team=None).delete()
     return redirect("teams")
 

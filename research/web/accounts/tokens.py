@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 
 from research.teams.tokens import issue_token, revoke_token
 from research.web.accounts.forms import NameForm
-from research.web.accounts.guards import account_view, person
+from research.web.accounts.guards import account_view
+from research.web.guards import person
 
 
 @account_view("GET", "POST")

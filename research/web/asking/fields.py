@@ -9,9 +9,8 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 
 from research.method.options import LIMITS, Evolution, parse_evolution
+from research.runs.starting import MOST_LISTED
 from research.sources.web.scope import host_of, normalise_site
-
-MOST_ITEMS = 50
 
 
 class ListField(forms.CharField):
@@ -30,8 +29,8 @@ class ListField(forms.CharField):
             )
         except ValueError as error:
             raise forms.ValidationError(str(error)) from error
-        if len(items) > MOST_ITEMS:
-            raise forms.ValidationError(_("List at most %(most)d.") % {"most": MOST_ITEMS})
+        if len(items) > MOST_LISTED:
+            raise forms.ValidationError(_("List at most %(most)d.") % {"most": MOST_LISTED})
         return tuple(items)
 
 

@@ -9,8 +9,17 @@ from django.utils.translation import gettext_lazy as _
 
 from research.method.options import COMPONENTS, LIMITS, Options, choose_options
 from research.models import Collection, Query
-from research.runs.starting import FEWEST_TOKENS, Caps, clean_question
-from research.runs.status import Refused
+from research.refusal import Refused
+from research.runs.starting import (
+    FEWEST_TOKENS,
+    LEAST_COST,
+    MOST_COST,
+    MOST_DAYS,
+    MOST_MINUTES,
+    MOST_TOKENS,
+    Caps,
+    clean_question,
+)
 from research.sources.web.scope import Scope
 from research.text.languages import LANGUAGES, detect_language
 from research.web.asking.fields import EvolutionField, FilesField, PagesField, SitesField, number
@@ -60,11 +69,11 @@ class AskForm(forms.Form):
     must_read = PagesField(label=_("Pages that must be read"), help_text=_("One address a line."))
     allow = SitesField(label=_("Only these sites"), help_text=_("Such as example.com, .gov"))
     block = SitesField(label=_("Never these sites"))
-    days = number(_("No older than, in days"), 1, 36_500)
+    days = number(_("No older than, in days"), 1, MOST_DAYS)
     region = forms.ChoiceField(label=_("Region"), required=False, choices=region_choices)
-    max_tokens = number(_("Tokens"), FEWEST_TOKENS, 2 * 10**9)
-    max_cost = forms.FloatField(label=_("Money, in dollars"), required=False, min_value=0.001)
-    max_minutes = number(_("Minutes"), 1, 10_000)
+    max_tokens = number(_("Tokens"), FEWEST_TOKENS, MOST_TOKENS)
+    max_cost = forms.FloatField(label=_("Money, in dollars"), required=False, min_value=LEAST_COST, max_value=MOST_COST)
+    max_minutes = number(_("Minutes"), 1, MOST_MINUTES)
     questions = number(_("Questions"), *LIMITS["questions"])
     at_once = number(_("Questions at once"), *LIMITS["at_once"])
     evolve_plan = EvolutionField(label=_("Plan variants"))

@@ -13,14 +13,15 @@ from django.views.decorators.http import require_http_methods, require_safe
 from research.access import access_to, visible_collections
 from research.documents.collections import delete_collection
 from research.models import Collection, Query, Upload, User
+from research.refusal import Refused
 from research.runs.diagnosis import builtin_model
 from research.runs.endpoints import configured_endpoints
 from research.runs.estimates import experience
 from research.runs.starting import Sourcing, start_research
-from research.runs.status import Refused
 from research.runs.uploads import add_files
 from research.web.asking.form import AskForm, as_asked_before
 from research.web.asking.names import DEPTH_NAMES
+from research.web.guards import person
 from research.web.library.listing import library_context
 
 _NAME_CHARACTERS = 60
@@ -29,11 +30,10 @@ _NAME_CHARACTERS = 60
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def home(request: HttpRequest) -> HttpResponse:
-    assert isinstance(request.user, User)
     form = _form(request, request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            return redirect(_start(request.user, form))
+            return redirect(_start(person(request), form))
         except Refused as refusal:
             form.add_error(None, str(refusal))
     usable = Count("uploads", filter=~Q(uploads__state=Upload.State.REFUSED))

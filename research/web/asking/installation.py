@@ -6,20 +6,17 @@ from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_POST
 
 from research.llm.client import DEFAULT_MODEL, OPENAI_URL
 from research.models import Installation
 from research.runs.diagnosis import Result, builtin_model, try_models
 from research.runs.endpoints import configured_endpoints, set_by_environment
 from research.sources.web.scope import host_of
+from research.web.guards import admin_view
 
 _ENDPOINT = ("base_url", "new_key", "forget_key", "model", "fast_model")
 
@@ -103,12 +100,10 @@ class InstallationForm(forms.ModelForm):
             self.add_error("new_key", _("The stored key is never sent to a new address. Type it again, or remove it."))
 
 
-@login_required
-@never_cache
+@admin_view("GET", "HEAD", "POST")
 @sensitive_post_parameters("new_key")
-@require_http_methods(["GET", "HEAD", "POST"])
 def model_settings(request: HttpRequest) -> HttpResponse:
-    form = _form_for_admin(request)
+    form = InstallationForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         form.save()
         messages.success(request, _("Saved. The next model call uses these settings."))
@@ -125,20 +120,13 @@ def model_settings(request: HttpRequest) -> HttpResponse:
     return render(request, "installation/settings.html", context, status=400 if form.errors else 200)
 
 
-@login_required
+@admin_view("POST")
 @sensitive_post_parameters("new_key")
-@require_POST
 def try_connection(request: HttpRequest) -> HttpResponse:
     """Tries what is typed, without saving it."""
-    form = _form_for_admin(request)
+    form = InstallationForm(request.POST)
     if form.is_valid():
         results = try_models(configured_endpoints(form.instance))
     else:
         results = [Result(False, f"{field.label}: {error}") for field in form for error in field.errors]
     return render(request, "installation/results.html", {"results": results})
-
-
-def _form_for_admin(request: HttpRequest) -> InstallationForm:
-    if not getattr(request.user, "is_admin", False):
-        raise PermissionDenied
-    return InstallationForm(request.POST if request.method == "POST" else None)

@@ -1,20 +1,18 @@
 """Approve a revision, or withdraw that."""
 
-from typing import cast
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from research.access import Access, Role
-from research.models import DraftRevision, User
+from research.models import DraftRevision
 from research.teams import approval
-from research.web.guards import report_view
+from research.web.guards import person, report_view
 
 
 @report_view(Role.EDITOR, ("POST",))
 def approve(request: HttpRequest, access: Access, number: int) -> HttpResponse:
     revision = get_object_or_404(access.query.revisions, number=number)
-    approval.approve(revision, cast(User, request.user))
+    approval.approve(revision, person(request))
     return _marks(request, access, revision)
 
 

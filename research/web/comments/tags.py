@@ -1,17 +1,11 @@
-"""What the templates of comments, approval and the library look up for themselves."""
+"""What the templates of comments and approval look up for themselves."""
 
-from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
 from django.db.models import F
-from django.utils import timezone
-from django.utils.formats import date_format
-from django.utils.timesince import timesince
-from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 
-from research.models import Approval, DraftRevision, Query, User
+from research.models import Approval, DraftRevision, Query
 from research.teams.comments import threads_of
 
 register = template.Library()
@@ -34,18 +28,3 @@ def approvals_of(query: Query) -> list[Approval]:
 @register.filter
 def is_among(revision: DraftRevision, approvals: list[Approval]) -> bool:
     return any(approval.revision_id == revision.pk for approval in approvals)
-
-
-@register.simple_tag
-def is_starred(query: Query, user: User) -> bool:
-    return query.stars.filter(user=user).exists()
-
-
-@register.filter
-def ago(moment: datetime) -> str:
-    age = timezone.now() - moment
-    if age < timedelta(minutes=1):
-        return pgettext("less than a minute ago", "Now")
-    if age < timedelta(days=30):
-        return _("%(time)s ago") % {"time": timesince(moment, depth=1)}
-    return date_format(timezone.localtime(moment), _("j M Y"))

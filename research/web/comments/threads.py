@@ -1,16 +1,13 @@
 """Comment, reply, resolve, and send a comment off as an instruction."""
 
-from typing import cast
-
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from research.access import Access, Role
-from research.models import User
 from research.runs.steering.instructions import instruct
 from research.teams import comments
-from research.web.guards import done, report_view
+from research.web.guards import done, person, report_view
 
 
 @report_view()
@@ -24,20 +21,20 @@ def panel(request: HttpRequest, access: Access, number: int) -> HttpResponse:
 @report_view(methods=("POST",))
 def add(request: HttpRequest, access: Access, number: int, sentence_id: str) -> HttpResponse:
     revision = get_object_or_404(access.query.revisions, number=number)
-    comments.add_comment(revision, sentence_id, cast(User, request.user), request.POST.get("text", ""))
+    comments.add_comment(revision, sentence_id, person(request), request.POST.get("text", ""))
     return done()
 
 
 @report_view(methods=("POST",))
 def reply(request: HttpRequest, access: Access, comment_id: int) -> HttpResponse:
     comment = get_object_or_404(access.query.comments, pk=comment_id)
-    comments.reply(comment, cast(User, request.user), request.POST.get("text", ""))
+    comments.reply(comment, person(request), request.POST.get("text", ""))
     return done()
 
 
 @report_view(Role.EDITOR, ("POST",))
 def resolve(request: HttpRequest, access: Access, comment_id: int) -> HttpResponse:
-    comments.resolve(get_object_or_404(access.query.comments, pk=comment_id), cast(User, request.user))
+    comments.resolve(get_object_or_404(access.query.comments, pk=comment_id), person(request))
     return done()
 
 
@@ -51,5 +48,5 @@ def reopen(request: HttpRequest, access: Access, comment_id: int) -> HttpRespons
 def send(request: HttpRequest, access: Access, comment_id: int) -> HttpResponse:
     comment = get_object_or_404(access.query.comments, pk=comment_id)
     with transaction.atomic():
-        instruct(access.query.pk, comments.mark_as_sent(comment), cast(User, request.user))
+        instruct(access.query.pk, comments.mark_as_sent(comment), person(request))
     return done()

@@ -46,7 +46,5 @@ class Scrubber:
         }
 
     @property
-    def sides(self) -> list[tuple[str, DraftRevision, int]]:
-        """Each with the number of its supported sentences."""
-        named = (("old", self.old), ("new", self.new))
-        return [(name, revision, sum(map(revision.states.count, "sax"))) for name, revision in named]
+    def sides(self) -> list[tuple[str, DraftRevision]]:
+        return [("old", self.old), ("new", self.new)]

@@ -12,13 +12,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from research.access import Role, Visitor, teams_of, visible_collections
-from research.documents.collections import delete_collection
+from research.access import Role, Visitor, owns, teams_of, visible_collections
 from research.documents.rights import Rights, rights_to
-from research.models import Collection, Team, Upload, User
-from research.runs.library.deleting import purge
+from research.models import Collection, Team, Upload
+from research.runs.library.deleting import erase_collection
 from research.sources.readers.limits import MAX_BYTES, MAX_PAGES, MEGABYTE
 from research.web.documents.files import file_list
+from research.web.guards import person
 
 
 class CollectionForm(forms.ModelForm):
@@ -37,15 +37,14 @@ class CollectionForm(forms.ModelForm):
         team = self.fields["team"]
         assert isinstance(team, forms.ModelChoiceField)
         team.queryset = Team.objects.filter(Q(pk__in=teams_of(user, Role.EDITOR)) | Q(pk=self.instance.team_id))
-        team.disabled = self.instance.owner_id not in (None, user.pk)  # only its maker says who gets it
+        team.disabled = not owns(user, self.instance)  # only its maker says who gets it
 
 
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def collections(request: HttpRequest) -> HttpResponse:
-    assert isinstance(request.user, User)
     given = request.POST if request.method == "POST" else None
-    form = CollectionForm(request.user, given, instance=Collection(owner=request.user))
+    form = CollectionForm(request.user, given, instance=Collection(owner=person(request)))
     if form.is_valid():
         return redirect(form.save())
     rows = visible_collections(request.user).select_related("team").order_by("name")
@@ -83,8 +82,7 @@ def delete(request: HttpRequest, collection_id: UUID) -> HttpResponse:
     doomed = rights_to(request.user, collection_id, Role.OWNER).collection
     if request.method == "GET":
         return render(request, "documents/delete.html", {"collection": doomed})
-    delete_collection(doomed)
-    purge()
+    erase_collection(doomed)
     messages.success(request, _("“%(name)s” is deleted. Reports keep what they quoted.") % {"name": doomed.name})
     return redirect("collections")
 

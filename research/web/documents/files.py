@@ -13,11 +13,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from research.access import Role
-from research.documents.collections import delete_file, keep
+from research.documents.collections import keep
 from research.documents.rights import Rights, rights_to
 from research.models import Document, Upload
-from research.runs.library.deleting import purge
-from research.runs.status import Refused
+from research.refusal import Refused
+from research.runs.library.deleting import erase_file
 from research.runs.uploads import add_files
 from research.web.guards import refused
 
@@ -74,8 +74,7 @@ def preview(request: HttpRequest, collection_id: UUID, upload_id: int) -> HttpRe
 def delete(request: HttpRequest, collection_id: UUID, upload_id: int) -> HttpResponse:
     rights = rights_to(request.user, collection_id, Role.EDITOR)
     if upload := rights.collection.uploads.filter(pk=upload_id).first():
-        delete_file(upload)
-        purge()
+        erase_file(upload)
     return render(request, "documents/files.html", file_list(request, rights))
 
 

@@ -1,6 +1,5 @@
 """Delete, undo, and the list of what can still be brought back."""
 
-from typing import cast
 from uuid import UUID
 
 from django.contrib import messages
@@ -13,10 +12,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from research.access import Access, Role
-from research.models import User
+from research.refusal import Refused
 from research.runs.library import deleting
-from research.runs.status import Refused
-from research.web.guards import done, refused, report_view
+from research.web.guards import done, person, refused, report_view
 
 _PAGE_SIZE = 50
 
@@ -32,7 +30,7 @@ def delete(request: HttpRequest, access: Access) -> HttpResponse:
 @login_required
 @require_GET
 def deleted(request: HttpRequest) -> HttpResponse:
-    queries = deleting.restorable(cast(User, request.user)).order_by("-deleted")
+    queries = deleting.restorable(person(request)).order_by("-deleted")
     page = Paginator(queries, _PAGE_SIZE).get_page(request.GET.get("page"))
     entries = [(query, query.deleted + deleting.UNDO_PERIOD) for query in page if query.deleted]
     context = {"tab": "library", "page": page, "entries": entries, "days": deleting.UNDO_PERIOD.days}
@@ -42,7 +40,7 @@ def deleted(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def restore(request: HttpRequest, query_id: UUID) -> HttpResponse:
-    query = get_object_or_404(deleting.restorable(cast(User, request.user)), pk=query_id)
+    query = get_object_or_404(deleting.restorable(person(request)), pk=query_id)
     try:
         deleting.restore(query.pk)
     except Refused as refusal:
@@ -53,6 +51,6 @@ def restore(request: HttpRequest, query_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def erase(request: HttpRequest, query_id: UUID) -> HttpResponse:
-    deleting.erase(get_object_or_404(deleting.restorable(cast(User, request.user)), pk=query_id).pk)
+    deleting.erase(get_object_or_404(deleting.restorable(person(request)), pk=query_id).pk)
     messages.success(request, _("The report is gone for good."))
     return HttpResponse(status=204, headers={"HX-Refresh": "true"})

@@ -1,13 +1,13 @@
 """The export dialog, and the download."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 
 from research.access import Access
 from research.models import DraftRevision, Query
 from research.runs.exporting import export
-from research.web.guards import report_view
+from research.web.guards import report_view, whole_number
 
 
 @report_view()
@@ -28,7 +28,5 @@ def download(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 def _named_revision(request: HttpRequest, query: Query) -> DraftRevision | None:
-    number = request.GET.get("revision", "")
-    if number and not (number.isdecimal() and len(number) < 10):
-        raise Http404
-    return get_object_or_404(query.revisions, number=int(number)) if number else None
+    named = request.GET.get("revision")
+    return get_object_or_404(query.revisions, number=whole_number(named)) if named else None

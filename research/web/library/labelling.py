@@ -1,14 +1,11 @@
 """Rename and star."""
 
-from typing import cast
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from research.access import Access, Role
-from research.models import User
 from research.runs.library import labelling
-from research.web.guards import done, report_view
+from research.web.guards import done, person, report_view
 
 
 @report_view(Role.EDITOR, ("GET", "POST"))
@@ -21,7 +18,7 @@ def rename(request: HttpRequest, access: Access) -> HttpResponse:
 
 @report_view(methods=("POST",))
 def star(request: HttpRequest, access: Access) -> HttpResponse:
-    labelling.set_star(access.query.pk, cast(User, request.user), request.POST.get("starred") != "no")
+    labelling.set_star(access.query.pk, person(request), request.POST.get("starred") != "no")
     return _shown(request)
 
 

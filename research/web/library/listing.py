@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 from math import ceil
-from typing import Any, cast
+from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib.auth.decorators import login_required
@@ -20,6 +20,7 @@ from research.models import Query, Status, Team, User
 from research.runs.library.deleting import UNDO_PERIOD, restorable
 from research.runs.library.shelves import count_shelves, matching, shelves
 from research.text.words import printable
+from research.web.guards import person, whole_number
 from research.web.library.rows import Row, load_rows
 
 PAGE_SIZE = 15
@@ -107,9 +108,9 @@ class Library:
 def library_context(request: HttpRequest) -> dict[str, Any]:
     """A filter that means nothing, as in a mistyped address, is left out."""
     words, shelf, sharing, page = (printable(request.GET.get(name, "")).strip() for name in _DEFAULTS)
-    number = int(page) if page.isdecimal() and len(page) < 10 else 1
+    number = whole_number(page) or 1
     shelf = shelf if shelf in _SHELF_NAMES else "all"
-    return {"library": Library(cast(User, request.user), words[:_LONGEST_SEARCH], shelf, sharing, number)}
+    return {"library": Library(person(request), words[:_LONGEST_SEARCH], shelf, sharing, number)}
 
 
 @login_required

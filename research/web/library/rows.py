@@ -8,7 +8,7 @@ from django.db.models import Count, Exists, Max, OuterRef, Prefetch, Q, Subquery
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from research.access import Role, teams_of, visible_queries
+from research.access import Role, owned_by, owns, teams_of, visible_queries
 from research.models import Approval, DraftRevision, Pass, Query, Share, Source, Star, Status, User
 from research.runs.library.search import best_sentence
 from research.runs.library.shelves import open_links
@@ -52,7 +52,7 @@ def load_rows(user: User, ids: list[UUID], words: str) -> list[Row]:
     for query in found:
         revision = revisions.get(shown[query.pk])
         excerpt = best_sentence(revision.draft, words) if revision and words else ""
-        rows.append(Row(query, runs.get(query.pk), revision, query.owner_id in (user.pk, None), excerpt))
+        rows.append(Row(query, runs.get(query.pk), revision, owns(user, query), excerpt))
     return rows
 
 
@@ -61,7 +61,7 @@ def _annotated(user: User) -> Any:
     read = Source.objects.filter(query=this).exclude(text=None).exclude(kind=Source.Kind.BRIEF).order_by()
     approvals = Approval.objects.filter(query=this).order_by("-revision__number")
     # Only its owner learns who else has a report.
-    known = Q(query__owner=user) | Q(query__owner=None) | Q(user=user) | Q(team__in=teams_of(user))
+    known = Q(query__in=Query.objects.filter(owned_by(user))) | Q(user=user) | Q(team__in=teams_of(user))
     shares = Prefetch("shares", Share.objects.filter(known).select_related("team", "user"), to_attr="known_shares")
     queries = Query.objects.select_related("owner").prefetch_related(shares)
     return queries.annotate(

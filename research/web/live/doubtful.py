@@ -2,7 +2,6 @@
 
 from research.models import Query
 from research.models.drafts import STATE_LETTERS
-from research.runs.steering.changes import shown_revision
 from research.text.draft import State
 
 
@@ -12,5 +11,5 @@ def states_to_review(query: Query) -> list[State]:
 
 
 def count_to_review(query: Query) -> int:
-    revision = shown_revision(query)
+    revision = query.shown_revision
     return sum(revision.states.count(STATE_LETTERS[state]) for state in states_to_review(query)) if revision else 0

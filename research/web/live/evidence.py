@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404, render
 from research.access import Access
 from research.models import DraftRevision, QAPair, Query, Source
 from research.runs.reports import Citations
-from research.runs.steering.changes import shown_revision
 from research.text.draft import Sentence
 from research.text.quotes import Place
 from research.web.guards import report_view
@@ -71,7 +70,7 @@ def origin_of(query: Query, revision: DraftRevision, claim: Sentence) -> tuple[D
 def sentence(request: HttpRequest, access: Access, number: int, sentence_id: str) -> HttpResponse:
     query = access.query
     revision = get_object_or_404(query.revisions, number=number)
-    claim = next((claim for claim in revision.draft.claims if claim.id == sentence_id), None)
+    claim = revision.draft.claim(sentence_id)
     if claim is None:
         raise Http404
     origin, pair = origin_of(query, revision, claim)
@@ -85,7 +84,7 @@ def sentence(request: HttpRequest, access: Access, number: int, sentence_id: str
 def review(request: HttpRequest, access: Access) -> HttpResponse:
     """Only the sentences that need a reader's eye."""
     query = access.query
-    revision = shown_revision(query)
+    revision = query.shown_revision
     cases = []
     if revision:
         citations = Citations(query, revision.draft)

@@ -1,9 +1,12 @@
 """The report's page, live or at one revision."""
 
+from collections.abc import Callable
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from research.access import Access, Role
+from research.models import Query
 from research.runs import control as run_control
 from research.web.guards import done, report_view
 from research.web.live.activity import all_tasks
@@ -25,11 +28,15 @@ def report(request: HttpRequest, access: Access, number: int | None = None) -> H
 
 @report_view()
 def poll(request: HttpRequest, access: Access) -> HttpResponse:
+    return answer_poll(request, access.query, lambda: render_parts(access))
+
+
+def answer_poll(request: HttpRequest, query: Query, parts: Callable[[], dict[str, str]]) -> HttpResponse:
     """For a page whose socket is down: the same parts that the socket would push."""
-    version = str(access.query.version)
+    version = str(query.version)
     if request.GET.get("version") == version:
         return HttpResponse(status=204)
-    return HttpResponse("".join(render_parts(access).values()), headers={"X-Version": version})
+    return HttpResponse("".join(parts().values()), headers={"X-Version": version})
 
 
 @report_view()

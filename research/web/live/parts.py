@@ -13,7 +13,6 @@ from research.method.state import PlanItem
 from research.models import DraftRevision, Instruction, Job, Status
 from research.models.drafts import STATE_LETTERS
 from research.runs.forecast import Forecast, forecast
-from research.runs.steering.changes import shown_revision
 from research.web.live.activity import Task, open_tasks
 from research.web.live.sheet import Sheet
 
@@ -60,7 +59,7 @@ class Live:
         self.query = query = access.query
         self.pinned = pinned
         self.research_pass = query.current_pass
-        self.revision = pinned or shown_revision(query)
+        self.revision = pinned or query.shown_revision
 
     @property
     def context(self) -> dict[str, Any]:
@@ -88,8 +87,7 @@ class Live:
 
     @cached_property
     def plan(self) -> list[PlanItem]:
-        plan = self.query.plans.order_by("pk").last()
-        return plan.items if plan else []
+        return self.query.current_plan
 
     @property
     def plan_rows(self) -> list[dict[str, Any]]:

@@ -5,9 +5,8 @@ from django.shortcuts import get_object_or_404, render
 
 from research.access import Access
 from research.runs.reports import Citations
-from research.runs.steering.changes import shown_revision
 from research.text.draft import Draft
-from research.web.guards import report_view
+from research.web.guards import report_view, whole_number
 
 _SHOWN_AROUND = 100_000  # characters; a whole book would stall the browser
 
@@ -15,7 +14,7 @@ _SHOWN_AROUND = 100_000  # characters; a whole book would stall the browser
 @report_view()
 def listing(request: HttpRequest, access: Access) -> HttpResponse:
     query = access.query
-    revision = shown_revision(query)
+    revision = query.shown_revision
     citations = Citations(query, revision.draft if revision else Draft())
     numbers = {citations.source(quote_id).pk: citations.number(quote_id) for quote_id in citations.quote_ids}
     sources = list(query.sources.defer("fingerprint", "page_starts").select_related("copy_of"))
@@ -31,7 +30,7 @@ def listing(request: HttpRequest, access: Access) -> HttpResponse:
 def stored_copy(request: HttpRequest, access: Access, source_id: int) -> HttpResponse:
     source = get_object_or_404(access.query.sources.exclude(text=None), pk=source_id)
     text = source.text.content if source.text else ""
-    start, end = (_offset(request.GET.get(name, "")) for name in ("start", "end"))
+    start, end = (whole_number(request.GET.get(name, "")) or 0 for name in ("start", "end"))
     end = max(start, end)
     context = {
         "source": source,
@@ -43,7 +42,3 @@ def stored_copy(request: HttpRequest, access: Access, source_id: int) -> HttpRes
     return render(
         request, "report/stored_copy.html", context | {"access": access, "query": access.query, "tab": "sources"}
     )
-
-
-def _offset(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 12 else 0

@@ -2,40 +2,30 @@
 
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
 from research.access import visible_queries
 from research.models import Pass, User
 from research.runs.health import broker_answers
 from research.runs.usage import Queue, Usage
+from research.web.guards import admin_view, person
 
 PERIODS = {"7": 7, "30": 30, "90": 90}
 _CHART_HEIGHT = 60
 
 
-@login_required
-@require_safe
+@admin_view("GET", "HEAD")
 def overview(request: HttpRequest) -> HttpResponse:
-    admin, days = _admin(request), PERIODS.get(request.GET.get("days", ""), 30)
+    admin, days = person(request), PERIODS.get(request.GET.get("days", ""), 30)
     queue, usage = Queue(), Usage(days)
     context = {"tab": "operations", "days": days, "periods": PERIODS.values(), "usage": usage, "bars": _bars(usage)}
     return render(request, "operations/page.html", context | _present(admin, queue, usage.failed_runs))
 
 
-@login_required
-@require_safe
+@admin_view("GET", "HEAD")
 def queue_part(request: HttpRequest) -> HttpResponse:
-    return render(request, "operations/queue.html", _present(_admin(request), Queue(), []))
-
-
-def _admin(request: HttpRequest) -> User:
-    if not (isinstance(request.user, User) and request.user.is_admin):
-        raise PermissionDenied
-    return request.user
+    return render(request, "operations/queue.html", _present(person(request), Queue(), []))
 
 
 def _present(admin: User, queue: Queue, also_listed: list[Pass]) -> dict[str, Any]:

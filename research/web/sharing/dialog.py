@@ -10,8 +10,7 @@ from research.access import Access, Role
 from research.teams import sharing
 from research.teams.addresses import full_url
 from research.teams.links import create_link
-from research.web.accounts.guards import person
-from research.web.guards import report_view
+from research.web.guards import person, report_view
 from research.web.sharing.forms import LinkForm, ShareForm
 
 

@@ -5,7 +5,6 @@ from django.utils.translation import gettext_lazy as _
 
 from research.access import teammates_of, teams_of
 from research.models import Query, Share, User
-from research.teams.links import current_revision
 
 FOLLOW = "follow"
 
@@ -38,7 +37,7 @@ class LinkForm(forms.Form):
     with_files = forms.BooleanField(label=_("Cited files in full"), required=False)
 
     def __init__(self, query: Query, data: Any = None, pinned: str | None = None) -> None:
-        current = current_revision(query)
+        current = query.shown_revision
         super().__init__(data, initial={"shows": pinned or (current and current.number)})
         numbers = query.revisions.order_by("-number").values_list("number", flat=True)
         fixed = [(number, _("Revision %(number)d, as it is") % {"number": number}) for number in numbers]

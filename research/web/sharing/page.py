@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from research.access import open_link
 from research.web.guards import View
 from research.web.live.evidence import evidence_for
+from research.web.live.page import answer_poll
 from research.web.sharing.showing import Showing
 
 _KEEP_THE_ADDRESS_SECRET = {"Referrer-Policy": "no-referrer", "X-Robots-Tag": "noindex, nofollow"}
@@ -39,15 +40,12 @@ def report(request: HttpRequest, showing: Showing) -> HttpResponse:
 
 @link_view
 def poll(request: HttpRequest, showing: Showing) -> HttpResponse:
-    version = str(showing.query.version)
-    if request.GET.get("version") == version:
-        return HttpResponse(status=204)
-    return HttpResponse("".join(showing.parts.values()), headers={"X-Version": version})
+    return answer_poll(request, showing.query, lambda: showing.parts)
 
 
 @link_view
 def sentence(request: HttpRequest, showing: Showing, sentence_id: str) -> HttpResponse:
-    claim = next((claim for claim in showing.sheet.draft.claims if claim.id == sentence_id), None)
+    claim = showing.sheet.draft.claim(sentence_id)
     if claim is None or showing.revision is None:
         raise Http404
     evidence = evidence_for(showing.sheet.citations, showing.revision, claim)

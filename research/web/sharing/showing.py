@@ -10,7 +10,6 @@ from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 
 from research.models import Comment, DraftRevision, ShareLink, Source
-from research.teams.links import current_revision
 from research.web.live.sheet import Sheet
 
 _PARTS = ("sharing/draft.html", "sharing/margin.html")
@@ -19,7 +18,7 @@ _PARTS = ("sharing/draft.html", "sharing/margin.html")
 class Showing:
     def __init__(self, link: ShareLink, number: int | None = None) -> None:
         self.link, self.query = link, link.query
-        self.revision = link.revision or current_revision(link.query)
+        self.revision = link.revision or link.query.shown_revision
         self.is_elsewhere = number is not None and not (self.revision and self.revision.number == number)
         if self.is_elsewhere:
             self.revision = get_object_or_404(self.other_revisions.defer(None), number=number)

@@ -10,10 +10,9 @@ from django.utils.translation import ngettext
 from research.access import Access, Role
 from research.models import Query
 from research.runs.steering import doubts
-from research.runs.steering.changes import shown_revision
-from research.web.guards import report_view
+from research.web.guards import person, report_view
 from research.web.live.prose import STATE_NAMES
-from research.web.steering.exchange import go_to, person
+from research.web.steering.exchange import go_to
 
 
 @report_view(Role.EDITOR, ("GET", "POST"))
@@ -22,8 +21,8 @@ def check_again(request: HttpRequest, access: Access, sentence_id: str) -> HttpR
     if request.method == "POST":
         doubts.check_again(access.query.pk, sentence_id, person(request))
     query = Query.objects.get(pk=access.query.pk)
-    revision = shown_revision(query)
-    claim = next((claim for claim in revision.draft.claims if claim.id == sentence_id), None) if revision else None
+    revision = query.shown_revision
+    claim = revision.draft.claim(sentence_id) if revision else None
     context = {
         "query": query,
         "sentence_id": sentence_id,

@@ -5,12 +5,11 @@ from django.shortcuts import render
 
 from research.access import Access, Role
 from research.method.editing import editable_text
-from research.runs.status import Refused
+from research.refusal import Refused
 from research.runs.steering import edits
-from research.runs.steering.changes import shown_revision
 from research.text.draft import Draft
-from research.web.guards import report_view
-from research.web.steering.exchange import go_to, person, posted_number, to_live_page
+from research.web.guards import person, report_view
+from research.web.steering.exchange import go_to, posted_number, to_live_page
 
 
 @report_view(Role.EDITOR, ("GET", "POST"))
@@ -18,7 +17,7 @@ def edit_paragraph(request: HttpRequest, access: Access, block_id: str) -> HttpR
     query = access.query
     context = {"query": query, "block_id": block_id}
     if request.method == "GET":
-        revision = shown_revision(query)
+        revision = query.shown_revision
         draft = revision.draft if revision else Draft()
         text = editable_text(edits.block_in(draft, block_id), edits.numbers_in(query, draft))
         return render(request, "steering/editor.html", context | {"seen": revision and revision.number, "text": text})

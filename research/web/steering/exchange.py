@@ -5,21 +5,15 @@ from urllib.parse import urlsplit
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext as _
 
-from research.models import Query, User
-from research.runs.status import Refused
-from research.web.guards import done
-
-
-def person(request: HttpRequest) -> User:
-    assert isinstance(request.user, User)
-    return request.user
+from research.models import Query
+from research.refusal import Refused
+from research.web.guards import done, whole_number
 
 
 def posted_number(request: HttpRequest, name: str) -> int:
-    text = request.POST.get(name, "")
-    if not (text.isdecimal() and len(text) < 10):
+    if (number := whole_number(request.POST.get(name, ""))) is None:
         raise Refused(_("“%(name)s” must be a whole number. Reload the page and try again.") % {"name": name})
-    return int(text)
+    return number
 
 
 def go_to(request: HttpRequest, url: str) -> HttpResponse:

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from research.access import Access, Role
 from research.runs.steering import follow_ups, instructions, plans
-from research.web.guards import report_view
-from research.web.steering.exchange import person, to_live_page
+from research.web.guards import person, report_view
+from research.web.steering.exchange import to_live_page
 from research.web.steering.tags import last_refresh
 
 _DEAD_LINKS_NAMED = 5
