@@ -11,7 +11,7 @@ RUN apt-get update \
     && useradd --uid 1000 --create-home redraft \
     && install -d -o redraft -g redraft -m 700 /data /models
 COPY --from=build /opt/redraft /opt/redraft
-ENV PATH=/opt/redraft/bin:$PATH PYTHONUNBUFFERED=1 REDRAFT_DATA_DIR=/data REDRAFT_MODEL_DIR=/models
+ENV PATH=/opt/redraft/bin:$PATH PYTHONUNBUFFERED=1 REDRAFT_DATA_DIR=/data REDRAFT_MODEL_DIR=/models HF_HOME=/models/hub
 USER redraft
 WORKDIR /data
 VOLUME ["/data", "/models"]

@@ -1,8 +1,13 @@
 """What can go wrong with a model call, sorted by what the caller should do about it."""
 
 import re
+import time
+from email.utils import mktime_tz, parsedate_tz
 
+import httpx2
 import openai
+
+from research.method.ports import BadReply
 
 _SPENT = re.compile(r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded")
 _OVERFLOW = re.compile(
@@ -10,6 +15,8 @@ _OVERFLOW = re.compile(
     r"|input token count|too many (input )?tokens",
     re.IGNORECASE,
 )
+_STATED_WINDOW = re.compile(r"(?:n_ctx['\"]?[:=] ?|maximum context length is |context size \(|\(TPM\): Limit )(\d+)")
+_FILTERED = re.compile(r"content_filter|content_policy_violation|invalid_prompt|flagged_input")
 _UNKNOWN_MODEL = re.compile(r"model_not_found|(invalid|unknown|no such) model|model.{0,80}(not found|not exist)", re.I)
 
 
@@ -34,33 +41,60 @@ def complaint(error: openai.APIError) -> str:
     return f"{error} {error.body}"
 
 
+def status_of(error: openai.APIError) -> int | None:
+    """An error inside a stream comes after a 200, so OpenRouter, vLLM and llama.cpp give its status as its code."""
+    code = str(getattr(error, "status_code", error.code))
+    return int(code) if re.fullmatch(r"[3-5]\d\d", code) else None
+
+
 def is_overflow(error: openai.APIError) -> bool:
-    return getattr(error, "status_code", 400) != 429 and bool(_OVERFLOW.search(complaint(error)))
+    """One request that is over an account's tokens a minute gets a 429 too, but no wait would let it through."""
+    if status_of(error) == 429:
+        return "Request too large" in complaint(error)
+    return status_of(error) == 413 or bool(_OVERFLOW.search(complaint(error)))
 
 
 def stated_window(error: openai.APIError) -> int | None:
-    stated = re.search(r"(?:n_ctx['\"]?[:=] ?|maximum context length is |context size \()(\d+)", complaint(error))
+    stated = _STATED_WINDOW.search(complaint(error))
     return int(stated[1]) if stated else None
 
 
-def classify(error: openai.APIError, host: str, model: str, key: str) -> ModelRefused | ModelUnavailable:
-    status = getattr(error, "status_code", None)
+def classify(error: openai.APIError, host: str, model: str, key: str) -> ModelRefused | ModelUnavailable | BadReply:
+    status = status_of(error)
+    said = (str(error).replace(key, "[key]") if key else str(error))[:300]
     if status == 402 or _SPENT.search(complaint(error)):
         return ModelRefused(f"The account at {host} has spent its quota. Add credit or raise its limit, then resume.")
-    if status in (401, 403):
-        return ModelRefused(f"{host} refused the API key ({status}). Correct OPENAI_API_KEY or the settings page.")
-    if status == 404 or (status == 400 and _UNKNOWN_MODEL.search(complaint(error))):
+    if status in (400, 403) and _FILTERED.search(complaint(error)):
+        return BadReply("The provider's content filter blocked the prompt.")
+    if status == 401:
+        return ModelRefused(f"{host} refused the API key (401). Correct OPENAI_API_KEY or the settings page.")
+    if status == 404 or (status in (400, 403) and _UNKNOWN_MODEL.search(complaint(error))):
         return ModelRefused(
             f"{host} does not know the model “{model}”. Set REDRAFT_MODEL, or the settings page, to one that it "
             "serves, and check that the base URL ends as its docs say (usually /v1)."
+        )
+    if status == 403:
+        return ModelRefused(
+            f"{host} refused access: {said} Check OPENAI_API_KEY or the settings page, and that the API key may be "
+            "used from this network."
         )
     if status is None:
         return ModelUnavailable(
             f"The model at {host} could not be reached, or broke off. Check that it is running, and OPENAI_BASE_URL."
         )
     if status in (408, 409, 429) or status >= 500:
-        wait = getattr(error, "response").headers.get("retry-after", "")  # noqa: B009
         cause = "is limiting the rate of calls" if status == 429 else "is failing"
-        return ModelUnavailable(f"{host} {cause} ({status}).", float(wait) if re.fullmatch(r"\d+\.?\d*", wait) else 0)
-    said = str(error).replace(key, "[key]") if key else str(error)
-    return ModelRefused(f"{host} refused the request: {said[:300]} Check the model's name and base URL.")
+        return ModelUnavailable(f"{host} {cause} ({status}).", _wait_asked(error))
+    if not isinstance(error, openai.APIStatusError):  # it took the request, so the settings are not at fault
+        return BadReply(f"{host} broke off its reply: {said}")
+    return ModelRefused(f"{host} refused the request: {said} Check the model's name and base URL.")
+
+
+def _wait_asked(error: openai.APIError) -> float:
+    """In seconds, from the three forms that OpenAI's own client honours."""
+    headers = error.response.headers if isinstance(error, openai.APIStatusError) else httpx2.Headers()
+    for name, seconds in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        if re.fullmatch(r"[0-9]+\.?[0-9]*", headers.get(name, "")):
+            return float(headers[name]) * seconds
+    moment = parsedate_tz(headers.get("retry-after", ""))
+    return max(0, mktime_tz(moment) - time.time()) if moment else 0

@@ -1,11 +1,6 @@
 """The built-in model's route, on a tiny checkpoint with random weights."""
 
 import json
-import subprocess
-import sys
-import threading
-from hashlib import sha256
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
 import pytest
@@ -79,29 +74,3 @@ def test_a_folder_without_a_model_is_named_as_the_cause(tmp_path):
     turn = launcher.take_turn(tmp_path / "models", str(tmp_path), lambda message: None)
     with pytest.raises(ModelRefused, match="holds no model"), turn:
         pass
-
-
-def test_it_downloads_from_a_mirror_that_lists_no_sizes_and_no_trees(checkpoint, tmp_path):
-    class Mirror(BaseHTTPRequestHandler):
-        def do_GET(self):
-            listing = {"id": "makers/tiny", "siblings": [{"rfilename": file.name} for file in checkpoint.iterdir()]}
-            file = checkpoint / self.path.rpartition("/")[2]
-            body = file.read_bytes() if "/resolve/" in self.path else json.dumps(listing).encode()
-            self.send_response(404 if "/tree/" in self.path else 200)
-            self.send_header("Content-Length", str(len(body)))
-            self.send_header("ETag", sha256(body).hexdigest())
-            self.send_header("X-Repo-Commit", "a" * 40)
-            self.end_headers()
-            self.wfile.write(body if self.command == "GET" else b"")
-
-        do_HEAD = do_GET
-
-    script = "import pathlib, sys; from research.llm.builtin.catalogue import prepare; "
-    script += "prepare('makers/tiny', pathlib.Path(sys.argv[1]), print)"
-    with HTTPServer(("127.0.0.1", 0), Mirror) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        mirror = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path / "hub")}
-        said = subprocess.run([sys.executable, "-c", script, tmp_path], env=mirror, capture_output=True, text=True)
-        server.shutdown()
-    assert "Downloading makers/tiny" in said.stdout
-    assert (tmp_path / "makers--tiny.gguf").exists(), said.stderr

@@ -3,18 +3,23 @@
 import re
 import shutil
 import threading
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 import huggingface_hub as hub
 import psutil
+from huggingface_hub.errors import GatedRepoError
 
 from research.llm.errors import ModelRefused
 
 GB = 1e9
 _CHECKPOINT_FILES = re.compile(r"[^/]+\.(json|safetensors|jinja)")
 _PREFERRED_QUANTISATIONS = ("q4_k_m", "q4_0", "q8_0", "")
+_PART = re.compile(r"(?<=-)\d{5}(?=-of-\d{5}\.gguf$)")
+_LOOKUP_SECONDS = 30  # the hub's client would wait for ever
+_ROOM_TO_SHRINK = 0.7  # of a checkpoint's size
 Say = Callable[[str], None]
 
 
@@ -53,16 +58,17 @@ def prepare(name: str, folder: Path, say: Say) -> Path:
     """The GGUF file for a hub name, a folder or a file. What it had to make is kept in `folder`."""
     kept = kept_file(name, folder)
     if kept.exists():
-        return kept
+        return kept.readlink() if kept.is_symlink() else kept  # llama.cpp finds a split model's parts by their name
     place = Path(name).expanduser()
     if not place.exists():
         place = _download(name, folder, say)
+        if place.is_file():
+            kept.unlink(missing_ok=True)  # a link into a cache that was emptied
+            kept.symlink_to(place)
     if place.is_file():
         return place
     if ready := _best_gguf([str(path) for path in place.rglob("*.gguf")]):
-        if not Path(name).expanduser().exists():
-            kept.symlink_to(ready)
-        return Path(ready)
+        return Path(ready[0])
     if not (place / "config.json").exists():
         raise ModelRefused(f"{name} holds no model. Set REDRAFT_LOCAL_MODEL to a GGUF file, or a folder with one.")
     from research.llm.builtin.convert import convert
@@ -71,36 +77,59 @@ def prepare(name: str, folder: Path, say: Say) -> Path:
     return kept
 
 
-def _best_gguf(paths: list[str]) -> str:
+def _best_gguf(paths: list[str]) -> list[str]:
+    """One file, or all the parts of a split model in order."""
     files = sorted(path for path in paths if path.endswith(".gguf") and "mmproj" not in path)
-    return next((path for kind in _PREFERRED_QUANTISATIONS for path in files if kind in path.lower()), "")
+    best = next((path for kind in _PREFERRED_QUANTISATIONS for path in files if kind in path.lower()), "")
+    return [path for path in files if _PART.sub("", path) == _PART.sub("", best)]
 
 
 def _download(name: str, folder: Path, say: Say) -> Path:
+    """Gives a GGUF file, or a checkpoint's folder."""
     say(f"Looking up {name} on huggingface.co")
-    done = threading.Event()
     try:
-        files = [file.rfilename for file in hub.model_info(name).siblings or []]
-        quantised = _best_gguf(files)
-        wanted = [quantised] if quantised else [file for file in files if _CHECKPOINT_FILES.fullmatch(file)]
-        if not wanted:
-            raise ModelRefused(f"{name} holds no GGUF or safetensors model. Set REDRAFT_LOCAL_MODEL to one that does.")
-        # File by file, because mirrors of the hub may list no sizes and no trees.
-        total = sum(hub.get_hf_file_metadata(hub.hf_hub_url(name, file)).size or 0 for file in wanted)
-        if shutil.disk_usage(folder).free < 1.7 * total:
-            raise ModelRefused(f"{name} needs {1.7 * total / GB:.0f} GB of free disk in {folder}. Make room first.")
-        threading.Thread(target=_report_download, args=(name, total, done, say), daemon=True).start()
-        fetched = [Path(hub.hf_hub_download(name, file)) for file in wanted]
-        return fetched[0].parent
+        files = [file.rfilename for file in hub.model_info(name, timeout=_LOOKUP_SECONDS).siblings or []]
+        if quantised := _best_gguf(files):
+            return _fetch(name, quantised, say)[0]
+        if checkpoint := [file for file in files if _CHECKPOINT_FILES.fullmatch(file)]:
+            return _fetch(name, checkpoint, say, shrunk_into=folder)[0].parent
     except ModelRefused:
         raise
+    except GatedRepoError as error:
+        raise ModelRefused(
+            f"{name} is gated. Accept its terms on huggingface.co, and set HF_TOKEN to a token of that account."
+        ) from error
     except Exception as error:  # the hub's client raises its own errors, its HTTP library's and the disk's
         raise ModelRefused(
             f"{name} could not be downloaded from huggingface.co ({type(error).__name__}). Check the name and the "
             "network, or set REDRAFT_LOCAL_MODEL to a GGUF file on this machine, or set OPENAI_API_KEY."
         ) from error
+    raise ModelRefused(f"{name} holds no GGUF or safetensors model. Set REDRAFT_LOCAL_MODEL to one that does.")
+
+
+def _fetch(name: str, files: list[str], say: Say, shrunk_into: Path | None = None) -> list[Path]:
+    # File by file, because mirrors of the hub may list no sizes and no trees.
+    sizes = {file: hub.get_hf_file_metadata(hub.hf_hub_url(name, file)).size or 0 for file in files}
+    total = sum(sizes.values())
+    missing = sum(size for file, size in sizes.items() if not isinstance(hub.try_to_load_from_cache(name, file), str))
+    needs = [(Path(hub.constants.HF_HUB_CACHE), float(missing))]
+    _check_room(name, [*needs, (shrunk_into, _ROOM_TO_SHRINK * total)] if shrunk_into else needs)
+    done = threading.Event()
+    threading.Thread(target=_report_download, args=(name, total, done, say), daemon=True).start()
+    try:
+        return [Path(hub.hf_hub_download(name, file)) for file in files]
     finally:
         done.set()
+
+
+def _check_room(name: str, needs: list[tuple[Path, float]]) -> None:
+    """The hub's client only warns of a full disk. The folders may or may not share one."""
+    by_disk: dict[int, float] = defaultdict(float)
+    for folder, size in needs:
+        folder.mkdir(parents=True, exist_ok=True)
+        by_disk[disk := folder.stat().st_dev] += size
+        if shutil.disk_usage(folder).free < by_disk[disk]:
+            raise ModelRefused(f"{name} needs {by_disk[disk] / GB:.1f} GB of free disk in {folder}. Make room first.")
 
 
 def _report_download(name: str, total: int, done: threading.Event, say: Say) -> None:

@@ -56,7 +56,13 @@ def _parameters(file: Path, window: int, key: str) -> xllamacpp.CommonParams:
 
 def _exit_with_parent() -> None:
     sys.stdin.read()  # ends when the parent does, however it dies
-    os._exit(0)
+    try:
+        # The hub's client never resumes a part of a file, and would leave its gigabytes lying.
+        for file in psutil.Process().open_files():
+            if file.path.endswith(".incomplete"):
+                Path(file.path).unlink()
+    finally:
+        os._exit(0)
 
 
 if __name__ == "__main__":
