@@ -5,30 +5,11 @@ from importlib import import_module
 from pathlib import PurePath
 
 from research.sources.readers.formats import SUFFIXES, Format, recognise
-from research.sources.readers.limits import (
-    MAX_BYTES,
-    MAX_CHARACTERS,
-    MAX_EXPANDED_BYTES,
-    MAX_MEMORY_BYTES,
-    MAX_PAGES,
-    MAX_SECONDS,
-    check_length,
-)
+from research.sources.readers.limits import LONGEST_TITLE, check_length
 from research.sources.readers.prose import one_line
 from research.sources.reading import Reading, Unreadable
 
-__all__ = [
-    "MAX_BYTES",
-    "MAX_CHARACTERS",
-    "MAX_EXPANDED_BYTES",
-    "MAX_MEMORY_BYTES",
-    "MAX_PAGES",
-    "MAX_SECONDS",
-    "SUFFIXES",
-    "read_bytes",
-    "read_isolated",
-]
-_LONGEST_TITLE = 300
+__all__ = ["SUFFIXES", "read_bytes", "read_isolated"]
 _IN_PROCESS_BYTES = 2_000_000  # a plain file up to this size is not worth the start of a process
 
 
@@ -63,4 +44,4 @@ def _read(data: bytes, name: str, found: Format) -> list[Reading]:
 
 
 def _title(reading: Reading, name: str) -> str:
-    return one_line(reading.title or reading.external_id or PurePath(name).name)[:_LONGEST_TITLE]
+    return one_line(reading.title or reading.external_id or PurePath(name).name)[:LONGEST_TITLE]

@@ -10,6 +10,7 @@ from lxml.etree import _Element, strip_attributes
 from lxml.html import HtmlElement
 
 from research.sources.readers.decoding import decode
+from research.sources.readers.limits import LONGEST_TITLE
 from research.sources.readers.prose import code, heading, join, one_line
 from research.sources.readers.tables import labelled
 from research.sources.reading import Reading, Unreadable
@@ -22,7 +23,6 @@ _NOT_PROSE = """//sup[.//a[contains(@href, '#')]] | //table//*[contains(translat
     | //table//script | //table//style
     | //div[contains(@class, 'affiliate-') or contains(@class, '-disclosure')][string-length() < 3000]"""
 _BLOCKS = {"p", "head", "list", "item", "quote", "div", "table", "row", "cell"}
-_LONGEST_TITLE = 300
 _LONGEST_CELL = 500  # past this, a table without headers is the page's layout
 _LINK_SHARE = 0.8  # past this, a table is a menu
 _MOST_COLUMNS = 60
@@ -38,7 +38,7 @@ def read_html(data: bytes, url: str = "") -> Reading:
     about = trafilatura.extract_metadata(tree, url or None, extensive=False) if tree is not None else Document()
     if tree is None or not (text := _main_text(tree)):
         raise Unreadable("The page has no text. If it is drawn by JavaScript, print it to PDF and upload that.")
-    title, publisher = (one_line(name or "")[:_LONGEST_TITLE] for name in (about.title, about.sitename))
+    title, publisher = (one_line(name or "")[:LONGEST_TITLE] for name in (about.title, about.sitename))
     return Reading(text, title, publisher, date.fromisoformat(about.date) if about.date else None)
 
 

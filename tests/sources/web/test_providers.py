@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from research.sources.web.providers import base
 from research.sources.web.scope import Scope
 from research.sources.web.search import PROVIDERS, Hit, SearchFailed, SearchSettings, search
 from tests.standins.web import send
@@ -48,14 +49,14 @@ def brave_error(code):
 
 @pytest.fixture
 def ask(site):
-    def ask(provider, body, status=200, query="pumps", scope=None, key=KEY):
+    def ask(provider, body, status=200, query="pumps", scope=None, key=KEY, headers=None):
         def answer(request):
             sent = request.rfile.read(int(request.headers.get("Content-Length", 0))).decode()
             ask.sent = json.loads(sent) if sent[:1] == "{" else dict(parse_qsl(sent or urlsplit(request.path).query))
-            send(request, status, body if isinstance(body, str) else json.dumps(body))
+            send(request, status, body if isinstance(body, str) else json.dumps(body), headers)
 
-        site.handlers["/api"] = answer
-        settings = SearchSettings((provider,), brave_key=key, tavily_key=key, addresses={provider: f"{site.url}/api"})
+        site.handlers["/search"] = answer
+        settings = SearchSettings((provider,), site.url, key, key, addresses={provider: f"{site.url}/search"})
         return search(query, scope or Scope(), settings, lambda name, seconds: None)
 
     return ask
@@ -64,7 +65,7 @@ def ask(site):
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_results_become_plain_hits(ask, provider):
     published = None if provider == "duckduckgo" else date(2025, 3, 4)
-    assert ask(provider, RESULTS[provider]) == [Hit(URL, TITLE, SNIPPET, published)]
+    assert ask(provider, RESULTS[provider]) == [Hit(URL, published)]
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
@@ -78,6 +79,7 @@ def test_no_results_is_an_empty_list(ask, provider):
         ("duckduckgo", 202, ""),
         ("duckduckgo", 403, ""),
         ("duckduckgo", 200, '<div class="anomaly-modal__title">Select the ducks</div>'),
+        ("duckduckgo", 200, '<form id="challenge-form"></form>'),
         ("searxng", 429, "Too Many Requests"),
         ("searxng", 200, {"results": [], "unresponsive_engines": [["google", "CAPTCHA"]]}),
         ("brave", 429, brave_error("RATE_LIMITED")),
@@ -139,7 +141,7 @@ def test_sites_recency_and_region_are_passed_on(ask, provider):
     ask(provider, EMPTY[provider], scope=Scope(("good.example",), ("bad.example",), days=20, region="de"))
     query, since = "pumps site:good.example", date.today() - timedelta(20)
     expected = {
-        "duckduckgo": {"q": query, "df": "m", "l": "de-de"},
+        "duckduckgo": {"q": query, "df": "m", "l": "de-de", "kl": "de-de"},
         "searxng": {"q": query, "time_range": "month", "language": "de-DE", "format": "json"},
         "brave": {"q": query, "freshness": f"{since}to{date.today()}", "country": "DE"},
         "tavily": {
@@ -156,3 +158,43 @@ def test_sites_recency_and_region_are_passed_on(ask, provider):
 def test_a_query_is_never_taken_for_a_command(ask, provider):
     ask(provider, EMPTY[provider], query="css !important rule")
     assert ask.sent["q"] == "css important rule"
+
+
+def test_brave_may_give_null_for_no_results(ask):
+    assert ask("brave", {"type": "search", "web": None}) == []
+
+
+def brave_limits(limit, remaining):
+    return {"X-RateLimit-Limit": limit, "X-RateLimit-Remaining": remaining, "X-RateLimit-Reset": "2, 1419704"}
+
+
+@pytest.mark.parametrize("headers", [brave_limits("1, 2000", "0, 900"), brave_limits("50, 0", "0, 0")])
+def test_brave_is_asked_again_when_its_window_resets(ask, pauses, headers):
+    with pytest.raises(SearchFailed, match="limiting"):
+        ask("brave", brave_error("RATE_LIMITED"), 429, headers=headers)
+    assert pauses == [2, 2]
+
+
+def test_a_month_with_no_searches_left_is_a_spent_quota(ask, site):
+    with pytest.raises(SearchFailed, match="quota") as failure:
+        ask("brave", brave_error("RATE_LIMITED"), 429, headers=brave_limits("1, 2000", "1, 0"))
+    assert (failure.value.passing, len(site.headers)) == (False, 1)
+
+
+def test_searxngs_limiter_is_named_as_the_cure(ask):
+    with pytest.raises(SearchFailed, match="pass_ip"):
+        ask("searxng", "Too Many Requests", 429)
+
+
+def test_tavily_gets_an_ending_as_a_wildcard(ask):
+    ask("tavily", EMPTY["tavily"], scope=Scope(("gov", "good.example"), ("biz",)))
+    assert (ask.sent["include_domains"], ask.sent["exclude_domains"]) == (["*.gov", "good.example"], ["*.biz"])
+
+
+def test_a_slow_duckduckgo_is_not_taken_for_a_missing_network(site, monkeypatch):
+    monkeypatch.setattr(base, "TIMEOUT_SECONDS", 0.2)
+    site.handlers["/api"] = lambda request: site.released.wait()
+    settings = SearchSettings(("duckduckgo",), addresses={"duckduckgo": f"{site.url}/api"})
+    with pytest.raises(SearchFailed, match="in time") as failure:
+        search("pumps", Scope(), settings, lambda name, seconds: None)
+    assert failure.value.passing

@@ -1,6 +1,5 @@
 """What the search providers share: their settings, results, failures and the call to a JSON API."""
 
-import html
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -32,9 +31,9 @@ class SearchSettings:
 
 @dataclass(frozen=True)
 class Hit:
+    """No title or snippet: only what is read from the page itself is evidence."""
+
     url: str
-    title: str = ""
-    snippet: str = ""
     published: date | None = None
 
 
@@ -59,13 +58,13 @@ class Unreachable(SearchFailed):
         super().__init__(f"{provider} could not be reached.", passing=True)
 
 
-def make_hit(url: object, title: object, snippet: object, published: object = None) -> Hit:
-    return Hit(printable(str(url or "")).strip(), _plain(title), _plain(snippet), _date(published))
+class TooSlow(SearchFailed):
+    def __init__(self, provider: str) -> None:
+        super().__init__(f"{provider} did not answer in time. Try again later.", passing=True)
 
 
-def _plain(text: object) -> str:
-    unmarked = re.sub(r"</?(strong|b|em)>", "", str(text or ""))
-    return " ".join(printable(html.unescape(unmarked)).split())
+def make_hit(url: object, published: object = None) -> Hit:
+    return Hit(printable(str(url or "")).strip(), _date(published))
 
 
 def _date(text: object) -> date | None:
@@ -111,14 +110,18 @@ def call(provider: str, method: str, url: str, **options: Any) -> httpx2.Respons
     except (httpx2.InvalidURL, httpx2.UnsupportedProtocol):
         raise SearchFailed(f"The address set for {provider} is not valid. Write it as https://host/.") from None
     except httpx2.ReadTimeout:
-        raise SearchFailed(f"{provider} did not answer in time. Try again later.", passing=True) from None
+        raise TooSlow(provider) from None
     except httpx2.HTTPError:
         raise Unreachable(provider) from None
 
 
-def check_status(provider: str, status: int, headers: Mapping[str, str]) -> None:
+def retry_after(headers: Mapping[str, str]) -> int:
     asked = headers.get("Retry-After", "")
-    wait = int(asked) if asked.isdecimal() else 0
+    return int(asked) if asked.isdecimal() else 0
+
+
+def check_status(provider: str, status: int, headers: Mapping[str, str]) -> None:
+    wait = retry_after(headers)
     if status in (202, 429):
         raise Busy(f"{provider} is limiting searches (HTTP {status}). Wait, or add a provider to REDRAFT_SEARCH.", wait)
     if status >= 500:

@@ -1,5 +1,6 @@
 """Brave's Web Search API."""
 
+import re
 from datetime import date
 
 import httpx2
@@ -12,6 +13,7 @@ NAME = "Brave"
 INTERVAL_SECONDS = 1.0  # its smallest plan allows one search a second
 _ADDRESS = "https://api.search.brave.com/res/v1/web/search"
 _QUERY_CHARACTERS, _QUERY_WORDS = 400, 50
+_LONGEST_THROTTLE = 3600  # seconds; a longer wait is for the month's end
 
 
 def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base.Hit]:
@@ -21,12 +23,9 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
     response = base.call(NAME, "GET", address, params=_parameters(query, scope), headers=headers)
     _check_account(response)
     reply = base.read_json(NAME, response)
-    if "web" not in reply and reply["type"] == "search":  # left out when nothing matches
+    if not reply.get("web") and reply["type"] == "search":  # null or left out when nothing matches
         return []
-    return [
-        base.make_hit(result.get("url"), result.get("title"), result.get("description"), result.get("page_age"))
-        for result in reply["web"]["results"]
-    ]
+    return [base.make_hit(result.get("url"), result.get("page_age")) for result in reply["web"]["results"]]
 
 
 def _parameters(query: str, scope: Scope) -> dict[str, str]:
@@ -44,5 +43,15 @@ def _check_account(response: httpx2.Response) -> None:
     status = response.status_code
     if status in (401, 403) or (status == 422 and "SUBSCRIPTION_TOKEN_INVALID" in response.text):
         raise base.SearchFailed(f"{NAME} refused the key. Check BRAVE_API_KEY.")
-    if status == 402 or (status == 429 and "QUOTA_LIMITED" in response.text):
+    wait = _seconds_until_reset(response.headers) if status == 429 else 0
+    if status == 402 or wait > _LONGEST_THROTTLE or (status == 429 and "QUOTA_LIMITED" in response.text):
         raise base.SearchFailed(f"The {NAME} plan's quota is spent. Raise it, or add a provider to REDRAFT_SEARCH.")
+    if wait:
+        base.check_status(NAME, status, {"Retry-After": str(wait)})
+
+
+def _seconds_until_reset(headers: httpx2.Headers) -> int:
+    """Each header has a number for each window, such as a second and a month. A limit of 0 is no limit."""
+    columns = (re.findall("[0-9]+", headers.get(f"X-RateLimit-{name}", "")) for name in ("Limit", "Remaining", "Reset"))
+    windows = zip(*columns, strict=False)
+    return max((int(reset) for limit, left, reset in windows if int(limit) and not int(left)), default=0)

@@ -1,10 +1,11 @@
 """DuckDuckGo's HTML results, through the ddgs package."""
 
+import re
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from ddgs.engines.duckduckgo import Duckduckgo
-from ddgs.exceptions import DDGSException
+from ddgs.exceptions import DDGSException, TimeoutException
 
 from research.sources.web.providers import base
 from research.sources.web.regions import REGIONS, region_code
@@ -13,14 +14,19 @@ from research.sources.web.scope import Scope
 NAME = "DuckDuckGo"
 INTERVAL_SECONDS = 2.0
 _QUERY_CHARACTERS = 499
+_ROBOT_CHECK = re.compile('class="anomaly-modal|id="challenge-form"')
 
 
 class _Engine(Duckduckgo):
     """ddgs reports every refusal as "no results"; this tells the two apart."""
 
+    def build_payload(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        payload = super().build_payload(*args, **kwargs)
+        return payload | {"kl": payload["l"]}  # the name that DuckDuckGo's own form gives the region
+
     def request(self, *args: Any, **kwargs: Any) -> str:
         response = self.http_client.request(*args, **kwargs)
-        if response.status_code in (403, 418) or 'class="anomaly-modal' in response.text:
+        if response.status_code in (403, 418) or _ROBOT_CHECK.search(response.text):
             raise base.Busy(
                 f"{NAME} is limiting searches from this address. Wait, or add a provider to REDRAFT_SEARCH."
             )
@@ -41,9 +47,11 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
             region=region.duckduckgo if region else "wt-wt",
             timelimit=base.period(scope)[:1],
         )
+    except TimeoutException:
+        raise base.TooSlow(NAME) from None
     except DDGSException:
         raise base.Unreachable(NAME) from None
-    return [base.make_hit(_target(result.href), result.title, result.body) for result in results or ()]
+    return [base.make_hit(_target(result.href)) for result in results or ()]
 
 
 def _target(link: str) -> str:

@@ -13,18 +13,19 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
     response = base.call(NAME, "GET", _address(settings), params=_parameters(query, scope), follow_redirects=True)
     if response.status_code == 403:
         raise base.SearchFailed(f"{NAME} refuses the JSON format. Add json to search.formats in its settings.yml.")
+    if response.status_code == 429:  # its limiter allows an address four JSON searches an hour
+        raise base.Busy(
+            f"{NAME} is limiting searches (HTTP 429). Wait, or add this machine to pass_ip in its limiter.toml, "
+            "or set server.limiter to false in its settings.yml.",
+            base.retry_after(response.headers),
+        )
     reply = base.read_json(NAME, response)
     if not reply["results"] and reply.get("unresponsive_engines"):
         raise base.Busy(f"The engines behind {NAME} are blocked or down. Wait, or enable more in its settings.yml.")
-    return [
-        base.make_hit(result.get("url"), result.get("title"), result.get("content"), result.get("publishedDate"))
-        for result in reply["results"]
-    ]
+    return [base.make_hit(result.get("url"), result.get("publishedDate")) for result in reply["results"]]
 
 
 def _address(settings: base.SearchSettings) -> str:
-    if "searxng" in settings.addresses:
-        return settings.addresses["searxng"]
     if not settings.searxng_url.strip():
         raise base.SearchFailed(f"{NAME} has no address. Set SEARXNG_URL.")
     return settings.searxng_url.strip().rstrip("/").removesuffix("/search") + "/search"

@@ -8,7 +8,7 @@ NAME = "Tavily"
 INTERVAL_SECONDS = 0.6  # a development key allows 100 searches a minute
 _ADDRESS = "https://api.tavily.com/search"
 _QUERY_CHARACTERS = 400
-_MOST_SITES = 150
+_MOST_ALLOWED, _MOST_BLOCKED = 300, 150
 
 
 def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base.Hit]:
@@ -20,19 +20,24 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
     if response.status_code in (432, 433):
         raise base.SearchFailed(f"The {NAME} plan's quota is spent. Raise it, or add a provider to REDRAFT_SEARCH.")
     return [
-        base.make_hit(result.get("url"), result.get("title"), result.get("content"), result.get("published_date"))
+        base.make_hit(result.get("url"), result.get("published_date"))
         for result in base.read_json(NAME, response)["results"]
     ]
 
 
 def _body(query: str, scope: Scope) -> dict[str, object]:
     body: dict[str, object] = {"query": base.fit(query, _QUERY_CHARACTERS), "max_results": base.RESULTS}
-    if 0 < len(scope.allow) <= _MOST_SITES:
-        body["include_domains"] = scope.allow
+    if 0 < len(scope.allow) <= _MOST_ALLOWED:
+        body["include_domains"] = _domains(scope.allow)
     if scope.block:
-        body["exclude_domains"] = scope.block[:_MOST_SITES]
+        body["exclude_domains"] = _domains(scope.block[:_MOST_BLOCKED])
     if scope.earliest:
         body["start_date"] = scope.earliest.isoformat()
     if code := region_code(scope.region):
         body["country"] = REGIONS[code].name.lower()
     return body
+
+
+def _domains(sites: tuple[str, ...]) -> list[str]:
+    """Tavily takes an ending such as .gov only as a wildcard."""
+    return [site if "." in site else f"*.{site}" for site in sites]
