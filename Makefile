@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run install test lint bench
+.PHONY: run install test lint bench dump snapshots
 
 run: install
 	$(BIN)/redraft serve $(ARGS)
@@ -13,6 +13,12 @@ test: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+dump: .venv/installed-dev
+	$(BIN)/python -m tests.release.dumping
+
+snapshots: .venv/installed-dev
+	$(BIN)/python -m tests.release.interface
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
