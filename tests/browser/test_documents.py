@@ -20,6 +20,12 @@ def test_dropped_files_are_read_in_the_background_previewed_and_researched(site,
     page.get_by_role("link", name="Documents", exact=True).click()
     page.fill("[name=name]", "Heating")
     page.click("#create")
+    # With nothing left to read the list does not poll, so it must hear of the last file.
+    page.set_input_files("#drop [name=files]", [chosen(f"{name}.png", "An image.") for name in "abc"])
+    expect(page.locator("#tally")).to_have_text("0 files ready · 3 not read")
+    for name in "abc":
+        page.get_by_role("button", name=f"Delete {name}.png").click()
+        expect(page.locator("#files")).not_to_contain_text(f"{name}.png")
     page.set_input_files("#drop [name=files]", [chosen("notes.md", NOTES), chosen("empty.txt", "")])
     page.evaluate(DROP, ["otters.txt", "Otters float."])
     expect(page.locator("#tally")).to_have_text("2 files ready · 1 not read")
