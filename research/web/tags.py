@@ -4,6 +4,7 @@ from collections import Counter
 from functools import lru_cache
 
 from django import template
+from django.template.defaultfilters import stringfilter
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
@@ -11,8 +12,10 @@ from django.utils.translation import gettext as _
 
 from research.text.inline import inline_html
 from research.web.asking.names import DEPTH_NAMES
+from research.web.stored_messages import translated
 
 register = template.Library()
+register.filter(stringfilter(translated))
 _WORST_FIRST = "dxucas"
 
 

@@ -3,9 +3,11 @@
   const connection = document.getElementById("connection");
   if (!connection) return;
   const POLL_MS = 1500;
+  const MISSES_FORGIVEN = 1; // leaving the page also ends a request
   const CLOSED_TO_READER = 4403;
   let connected = false;
   let shutOut = false;
+  let misses = 0;
   let version = connection.dataset.version;
 
   htmx.config.wsReconnectDelay = (tries) => Math.min(500 * 2 ** tries, 5000) * (0.5 + Math.random());
@@ -17,11 +19,18 @@
     showToast(reason, true);
   }
 
+  function noteContact(isReached) {
+    misses = isReached ? 0 : misses + 1;
+    if (misses === MISSES_FORGIVEN + 1) showToast(toast.dataset.waiting, true);
+    if (isReached && toast.textContent === toast.dataset.waiting) showToast("");
+  }
+
   async function poll({ wasRefused = false } = {}) {
     if (connected || shutOut) return;
     const reply = await fetch(`${connection.dataset.poll}?version=${version}`).catch(() => null);
     if (reply ? reply.status === 404 : wasRefused) return shut(toast.dataset.closed);
     if (reply?.redirected) return shut(toast.dataset.signedOut);
+    noteContact(connected || reply?.ok);
     if (reply?.status !== 200) return;
     const html = await reply.text();
     if (connected) return;
@@ -33,13 +42,13 @@
 
   function tick() {
     const clock = document.querySelector("#clock[data-ticking]");
-    if (!clock || shutOut) return;
+    if (!clock || shutOut || misses) return;
     const [minutes, seconds] = clock.textContent.split(":").map(Number);
     const total = minutes * 60 + seconds + 1;
     clock.textContent = `${Math.floor(total / 60)}:${String(total % 60).padStart(2, "0")}`;
   }
 
-  document.addEventListener("htmx:wsOpen", () => (connected = true));
+  document.addEventListener("htmx:wsOpen", () => noteContact((connected = true)));
   document.addEventListener("htmx:wsClose", ({ detail }) => {
     connected = false;
     // Polling learns why, or goes on if the session was only renewed, as by a new password in another tab.

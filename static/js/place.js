@@ -1,8 +1,9 @@
-// Keeps the reader's place and selection through an update. A morph moves nodes about, which ends a selection in
+// Keeps the reader's place, selection and focus through an update. A morph moves nodes about, which ends a selection in
 // them and defeats the browser's own scroll anchoring.
 (() => {
   let landmarks = [];
   let selected = null;
+  let focused = null;
 
   function inView(selector) {
     const placed = [...document.querySelectorAll(selector)].map((node) => [node, node.getBoundingClientRect()]);
@@ -13,6 +14,7 @@
     const isReading = document.getElementById("draft-title").getBoundingClientRect().bottom < 0;
     // On a phone the panels follow the draft, and may be all that is in view.
     landmarks = isReading ? [...inView("#draft :is(h2, [data-sentence], .closing li)"), ...inView(".rail")] : [];
+    focused = document.activeElement;
     const selection = getSelection();
     const ends = [selection.anchorNode, selection.anchorOffset, selection.focusNode, selection.focusOffset];
     selected = selection.isCollapsed ? null : { ends, text: String(selection) };
@@ -31,10 +33,26 @@
     if (holds(anchor, start) && holds(focus, end)) getSelection().setBaseAndExtent(...selected.ends);
   }
 
+  // Pause and Resume take each other's place.
+  function restoreFocus() {
+    const toggle = "#pause, #resume";
+    if (!focused?.isConnected && focused?.matches(toggle)) document.querySelector(toggle)?.focus({ preventScroll: true });
+  }
+
+  function markSectionInPlan() {
+    const section = inView("#draft > section").findLast(([, top]) => top < innerHeight / 3)?.[0];
+    for (const link of document.querySelectorAll("#plan a")) {
+      link.ariaCurrent = link.hash === `#${section?.id}` ? "location" : null;
+    }
+  }
+
+  addEventListener("scroll", markSectionInPlan);
   document.documentElement.style.overflowAnchor = "none";
   document.addEventListener("updating", remember);
   document.addEventListener("updated", () => {
     restorePlace();
     restoreSelection();
+    restoreFocus();
+    markSectionInPlan();
   });
 })();

@@ -5,24 +5,35 @@
   const MARGIN = 12;
   let selectedId = null;
   let shownAs = null;
+  let whenShown = null;
 
   const appearance = (sentence) => sentence.textContent;
+  const sentences = () => [...draft().querySelectorAll("[data-sentence]")];
+
+  // The draft is one stop for Tab, or hundreds of sentences would stand between the keyboard and the evidence.
+  function keepOneTabStop(selected) {
+    const old = draft().querySelector('[data-sentence][tabindex="0"]');
+    const stop = selected ?? old ?? sentences()[0];
+    if (old) old.tabIndex = -1;
+    if (stop) stop.tabIndex = 0;
+  }
 
   function mark() {
     for (const old of draft().querySelectorAll(".selected")) old.classList.toggle("selected", old.id === selectedId);
     const sentence = document.getElementById(selectedId);
     sentence?.classList.add("selected");
+    keepOneTabStop(sentence);
     document.getElementById("evidence-hint").hidden = Boolean(selectedId);
     return sentence;
   }
 
-  function select(id, whenShown = uncover) {
+  function select(id, then = uncover) {
     selectedId = id;
+    whenShown = then;
     const sentence = mark();
     if (!sentence) return card.replaceChildren();
     shownAs = appearance(sentence);
-    htmx.trigger(card, "htmx:abort");
-    htmx.ajax("GET", `${draft().dataset.evidence}${id}/`, { source: card, target: card }).then(whenShown, () => {});
+    htmx.ajax("GET", `${draft().dataset.evidence}${id}/`, { source: card, target: card }).catch(() => {});
   }
 
   // On a phone the evidence lies over the lower part of the page.
@@ -34,6 +45,11 @@
     if (covered > 0) scrollBy(0, Math.min(covered, box.top - MARGIN));
   }
 
+  function enterEvidence() {
+    uncover();
+    card.focus({ preventScroll: true });
+  }
+
   function goTo(sentence) {
     if (!sentence?.matches("[data-sentence]")) return;
     sentence.focus();
@@ -41,9 +57,16 @@
   }
 
   function step(by) {
-    const sentences = [...draft().querySelectorAll("[data-sentence]")];
-    goTo(sentences[Math.max(0, sentences.findIndex(({ id }) => id === selectedId) + by)]);
+    const all = sentences();
+    const from = all.findIndex((each) => (selectedId ? each.id === selectedId : each === document.activeElement));
+    goTo(from < 0 ? all.find((each) => each.getBoundingClientRect().top >= 0) : all[from + by]);
   }
+
+  // htmx has a request wait for the one before it, whose sentence is no longer wanted by then.
+  card.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (detail.target === card && !detail.pathInfo.requestPath.endsWith(`/${selectedId}/`)) detail.shouldSwap = false;
+  });
+  card.addEventListener("htmx:afterSwap", ({ target }) => target === card && whenShown?.());
 
   document.addEventListener("click", (event) => {
     const pointer = event.target.closest("[data-select]");
@@ -56,13 +79,17 @@
   });
 
   document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, textarea, select, dialog")) return;
-    if (event.key === "j") step(1);
-    else if (event.key === "k") step(-1);
-    else if (event.key === "Escape") select(null);
-    else if ((event.key === "Enter" || event.key === " ") && event.target.matches("[data-sentence]")) {
+    const { key, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (key === "Escape" && card.contains(target)) return document.getElementById(selectedId)?.focus();
+    if (target.closest("input, textarea, select, dialog")) return;
+    const isOnSentence = target.matches("[data-sentence]") && !event.shiftKey;
+    if (key === "j" || (isOnSentence && key === "ArrowRight")) step(1);
+    else if (key === "k" || (isOnSentence && key === "ArrowLeft")) step(-1);
+    else if (key === "Escape") select(null);
+    else if (isOnSentence && (key === "Enter" || key === " ")) {
       event.preventDefault();
-      select(event.target.id);
+      select(target.id, enterEvidence);
     }
   });
 
@@ -74,5 +101,6 @@
     else if (appearance(sentence) !== shownAs && !card.contains(document.activeElement)) select(sentence.id, null);
   });
 
+  keepOneTabStop();
   goTo(document.getElementById(location.hash.slice(1)));
 })();

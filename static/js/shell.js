@@ -39,8 +39,8 @@ document.addEventListener("click", ({ target }) => {
 });
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
 
-// A morph leaves alone what the reader has opened or typed, and whatever is marked data-keep.
+// A morph leaves alone what the reader has opened, typed or tabbed to, and whatever is marked data-keep.
 Idiomorph.defaults.ignoreActiveValue = true;
-Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => name !== "open" && name !== "value";
+Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => !["open", "value", "tabindex"].includes(name);
 Idiomorph.defaults.callbacks.beforeNodeMorphed = (node, next) =>
   !(node.dataset?.keep !== undefined && node.dataset.keep === next.dataset?.keep);

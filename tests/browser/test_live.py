@@ -39,6 +39,7 @@ def test_pause_and_resume_leave_the_readers_place_and_selection_alone(site, visi
     page.wait_for_selector("#section-part5 [data-sentence]")
     page.click("#pause")
     expect_status(page, "paused")
+    expect(page.locator("#resume")).to_be_focused()
     before = page.get_attribute("#draft", "data-revision")
 
     page.evaluate("""() => {
@@ -99,9 +100,11 @@ def test_an_open_page_catches_up_after_the_server_restarts(site, visit):
     page.wait_for_selector("[data-sentence]")
     server.popen.terminate()
     wait_for(lambda: server.popen.poll() is not None)
+    expect(page.locator("#toast")).to_contain_text("cannot be reached")
     released.set()
     server.start()
     expect_status(page, "complete")
+    expect(page.locator("#toast")).to_be_empty()
     assert len(sockets) > 1
 
 
@@ -139,6 +142,24 @@ def test_on_a_phone_the_evidence_leaves_its_sentence_in_view(site, visit):
     sentence, panel = page.locator(".selected"), page.locator("#evidence")
     wait_for(lambda: (box := sentence.bounding_box())["y"] + box["height"] <= panel.bounding_box()["y"], 10)
     assert sentence.bounding_box()["y"] >= 0
+
+
+def test_the_keyboard_goes_from_a_sentence_to_its_evidence_and_back(site, visit):
+    page, errors = visit(), []
+    ask(page)
+    expect_status(page, "complete")
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    sentences = page.locator("[data-sentence]")
+    for key in ("j", "j", "j", "ArrowRight", "k", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#evidence-card")).to_be_focused()
+    expect(page.locator("#new-comment")).to_have_attribute("data-draft", sentences.nth(2).get_attribute("id"))
+    page.keyboard.press("Tab")
+    expect(page.locator("#evidence-card :focus")).to_have_count(1)
+    page.keyboard.press("Escape")
+    expect(sentences.nth(2)).to_be_focused()
+    expect(page.locator("[data-sentence][tabindex='0']")).to_have_count(1)
+    assert not errors
 
 
 def test_a_page_that_was_signed_out_says_so_and_keeps_what_was_typed(site, visit):

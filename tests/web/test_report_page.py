@@ -1,6 +1,9 @@
 import lxml.html
 import pytest
+from asgiref.sync import sync_to_async
+from django.contrib.sessions.models import Session
 
+from research.models import StoredText
 from research.runs import control
 from research.runs.history import add_revision
 from research.runs.library.labelling import rename
@@ -8,7 +11,10 @@ from research.runs.status import locked
 from research.runs.steering.instructions import instruct
 from research.teams.links import create_link
 from research.text.draft import Block, Draft, Section, Sentence, State
+from research.web.live.socket import CLOSED_TO_READER
 from tests.driving import QUESTION, begin, research, work
+from tests.processes import PASSWORD
+from tests.teams.cast import client_of, new_team, socket_of
 
 pytestmark = pytest.mark.usefixtures("standins")
 
@@ -66,3 +72,67 @@ def test_a_link_shows_the_short_answer_with_the_report_and_with_no_other_revisio
     query = research(owner, short=True)
     shown = [client.get(create_link(query, revision=number).get_absolute_url()).text for number in (None, 1)]
     assert [f"<b>{query.answer}</b>" in page for page in shown] == [True, False]
+
+
+def test_a_page_that_was_read_in_two_versions_is_one_source(signed_in, owner):
+    query = research(owner)
+    before = page_of(signed_in, query, "sources/").xpath("//main//li/@id")
+    for row in (before[0], before[-1]):
+        old = query.sources.get(pk=row.removeprefix("source-"))
+        new = query.sources.create(kind=old.kind, url=old.url, title="Retitled", text=StoredText.keep("Changed."))
+    page = page_of(signed_in, query, "sources/")
+    assert page.xpath("//main//li/@id") == [*before[:-1], f"source-{new.pk}"]
+    assert f"{query.get_absolute_url()}sources/{old.pk}/" in page.xpath(f"//*[@id='source-{new.pk}']//@href")
+
+
+def test_a_paused_run_shows_what_it_has_found_and_no_work_in_hand(signed_in, owner):
+    query = work(begin(owner), lambda query: query.qa_pairs.exists())
+    control.pause(query.pk)
+    activity = page_of(signed_in, query).get_element_by_id("activity")
+    assert activity.find_class("asked") and not activity.find_class("task")
+
+
+def test_an_earlier_revision_leads_to_what_it_changed(signed_in, owner):
+    query = research(owner)
+    links = page_of(signed_in, query, "revisions/2/").xpath("//*[@id='notices']//@href")
+    assert f"{query.get_absolute_url()}compare/1/2/" in links
+
+
+@pytest.mark.parametrize(("address", "is_warned"), [("http://127.0.0.1:8000", True), ("http://example.com", False)])
+def test_a_link_that_no_other_computer_can_open_says_so(signed_in, owner, settings, address, is_warned):
+    settings.REDRAFT_URL = address
+    query, team = research(owner), new_team(owner)
+    create_link(query)
+    invited = {"email": "editor@example.com", "role": "editor"}
+    replies = (
+        signed_in.get(f"{query.get_absolute_url()}sharing/"),
+        signed_in.post(f"{team.get_absolute_url()}invitations/", invited, follow=True),
+    )
+    assert ["only on this computer" in reply.text for reply in replies] == [is_warned] * 2
+
+
+def test_a_report_with_no_owner_is_not_a_teammates_own(owner, outsider):
+    query = research(None)
+    query.shares.create(team=new_team(owner, viewer=outsider))
+    query.shares.create(team=new_team(owner, "Auditors"))
+    page = client_of(outsider).get("/").text
+    assert QUESTION in page and "Auditors" not in page and f"{query.pk}/delete/" not in page
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("path", ["logout", "password/change"])
+async def test_a_running_page_closes_at_once_when_its_session_ends(owner, client, path):
+    query = await sync_to_async(begin)(owner)
+    socket = await socket_of(owner, f"/ws{query.get_absolute_url()}")
+    await socket.receive_from(10)
+    await socket.receive_nothing(0.3)  # the rounds that joining sets off
+    if path == "logout":
+        client.cookies["sessionid"] = (await Session.objects.aget()).pk
+    else:
+        await client.aforce_login(owner)
+    new = "another long password"
+    await sync_to_async(client.post)(
+        f"/accounts/{path}/", {"oldpassword": PASSWORD, "password1": new, "password2": new}
+    )
+    assert (await socket.receive_output(5))["code"] == CLOSED_TO_READER
+    await socket.disconnect()

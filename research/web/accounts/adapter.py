@@ -7,6 +7,9 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
 from django.urls import reverse
 
+from research import events
+from research.access import Visitor, visible_queries
+from research.models import Status, User
 from research.teams.addresses import full_url
 
 log = logging.getLogger(__name__)
@@ -22,6 +25,15 @@ class Adapter(DefaultAccountAdapter):
         user_id, _, token = key.partition("-")
         return full_url(reverse("account_reset_password_from_key", kwargs={"uidb36": user_id, "key": token}))
 
+    def logout(self, request: HttpRequest) -> None:
+        user = request.user
+        super().logout(request)
+        _stop_streaming_to(user)
+
+    def set_password(self, user: User, password: str) -> None:
+        super().set_password(user, password)
+        _stop_streaming_to(user)
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """An error page would tell a stranger that the address has an account."""
         try:
@@ -34,3 +46,9 @@ class Adapter(DefaultAccountAdapter):
     ) -> None:
         if message_template not in _OBVIOUS:
             super().add_message(request, level, message_template, *args, **kwargs)
+
+
+def _stop_streaming_to(user: Visitor) -> None:
+    """Streamed text goes out with no check of its own, so open pages are made to show their session again."""
+    for query_id in visible_queries(user).filter(status=Status.RUNNING).values_list("pk", flat=True):
+        events.look_again(query_id)

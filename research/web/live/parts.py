@@ -138,4 +138,4 @@ class Live:
 
     @property
     def tasks(self) -> list[Task]:
-        return open_tasks(self.research_pass, self.plan) if self.query.is_under_way else []
+        return open_tasks(self.research_pass, self.plan) if self.research_pass.status == Status.RUNNING else []

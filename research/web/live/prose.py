@@ -89,7 +89,7 @@ def _sentence_html(claim: Sentence, numbers: tuple[int, ...], glows: bool, langu
 
 def _attributes(claim: Sentence, glows: bool) -> SafeString:
     glow = " fresh" if glows else ""
-    return format_html('id="{}" class="s {}{}" tabindex="0" data-sentence', claim.id, claim.state.value, glow)
+    return format_html('id="{}" class="s {}{}" tabindex="-1" data-sentence', claim.id, claim.state.value, glow)
 
 
 def _numbers(numbers: Sequence[int]) -> SafeString:

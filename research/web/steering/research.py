@@ -10,6 +10,7 @@ from research.runs.steering import follow_ups, instructions, plans
 from research.web.guards import person, report_view
 from research.web.steering.exchange import to_live_page
 from research.web.steering.tags import last_refresh
+from research.web.stored_messages import translated
 
 _DEAD_LINKS_NAMED = 5
 
@@ -49,7 +50,8 @@ def refreshed(request: HttpRequest, access: Access) -> HttpResponse:
     if outcome.changed:  # the comparison lists the dead links itself
         return redirect("compare", access.query.pk, outcome.old, outcome.new)
     for source in outcome.dead[:_DEAD_LINKS_NAMED]:
-        messages.warning(request, _("Dead link: %(url)s. %(why)s") % {"url": source.url, "why": source.dead})
+        facts = {"url": source.url, "why": translated(source.dead)}
+        messages.warning(request, _("Dead link: %(url)s. %(why)s") % facts)
     if len(outcome.dead) > _DEAD_LINKS_NAMED:
         messages.warning(request, _("The Sources tab marks all %(count)d dead links.") % {"count": len(outcome.dead)})
     messages.success(request, _("Nothing changed. The sources that could be read still bear the report out."))
