@@ -3,6 +3,7 @@
 import os
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "account_login"
@@ -32,6 +33,12 @@ if _REDIS_URL := os.environ.get("REDIS_URL", "").strip():
 
 _EMAIL_URL = os.environ.get("EMAIL_URL", "").strip()
 SENDS_MAIL = bool(_EMAIL_URL)
-vars().update(environ.Env.email_url_config(_EMAIL_URL or "dummymail://"))
+try:
+    vars().update(environ.Env.email_url_config(_EMAIL_URL or "dummymail://"))
+except (ValueError, ImproperlyConfigured):  # their messages can quote the password
+    raise ImproperlyConfigured(
+        "EMAIL_URL is no address that Redraft can use. Write it as smtp+tls://user:password@host:587, "
+        "with the password percent-encoded."
+    ) from None
 DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM", "").strip() or "redraft@localhost"
 EMAIL_TIMEOUT = 10

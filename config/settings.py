@@ -153,7 +153,12 @@ CONTENT_SECURITY_POLICY = {
 
 _DATABASE: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "redraft.sqlite3"}
 if _address("DATABASE_URL", "postgres", "postgresql", "sqlite"):
-    _DATABASE = env.db_url("DATABASE_URL")
+    try:
+        _DATABASE = env.db_url("DATABASE_URL")
+    except ValueError:  # its message can quote the password
+        raise ImproperlyConfigured(
+            "DATABASE_URL cannot be read. Check its port, and percent-encode its password."
+        ) from None
 if "sqlite" in _DATABASE["ENGINE"]:
     # Deferred transactions fail at once when two threads read and then write, whatever the timeout.
     _DATABASE["OPTIONS"] = {

@@ -47,8 +47,8 @@ def mail_invitation(inviter: User, email: str, team: Team | None, url: str) -> b
     text = render_to_string("accounts/invitation.txt", {"by": inviter, "team": team, "url": url, "days": VALID_DAYS})
     try:
         send_mail(_("An invitation to Redraft"), text, None, [email])
-    except OSError as error:
-        log.warning("An invitation could not be mailed. Check EMAIL_URL. %s", error)
+    except (OSError, ValueError) as error:  # the second for a sender or password that cannot be sent
+        log.warning("An invitation could not be mailed. Check EMAIL_URL and EMAIL_FROM. %s", error)
         return False
     return True
 

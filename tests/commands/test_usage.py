@@ -29,6 +29,14 @@ def test_a_mistyped_setting_is_named(site, name, value):
     assert result.stderr.startswith(f"{name} is “{value}”. Set it to")
 
 
+@pytest.mark.parametrize(("name", "scheme"), [("EMAIL_URL", "smtp"), ("DATABASE_URL", "postgres")])
+def test_an_address_with_an_unescaped_password_is_named_and_not_quoted(site, name, scheme):
+    site.environment[name] = f"{scheme}://owner:hunter/2@127.0.0.1:1/redraft"
+    result = site.run("resume")
+    assert result.returncode == 1
+    assert result.stderr.startswith(name) and "hunter" not in result.stderr
+
+
 def test_a_damaged_database_file_is_named_as_the_cause(site):
     (site.folder / "data").mkdir()
     (site.folder / "data/redraft.sqlite3").write_text("No database. " * 100)

@@ -119,3 +119,8 @@ def test_an_admin_invites_someone_to_no_team(client):
     page = client_of(new_user("admin", is_admin=True)).post("/invitations/", {"email": "solo@example.com"}, follow=True)
     client.post(link_in(page.text), {"password": PASSWORD})
     assert (get_user(client).is_admin, get_user(client).memberships.count()) == (False, 0)
+
+
+def test_a_sender_that_cannot_be_written_fails_the_mail_and_not_the_page(owner, team, settings):
+    settings.SENDS_MAIL, settings.DEFAULT_FROM_EMAIL = True, "redraft@example.com\nBcc: other@example.com"
+    assert not invitations.mail_invitation(owner, "editor@example.com", team, "http://testserver/join/a/")
