@@ -68,7 +68,7 @@ class Diff(BaseModel):
 
 
 class Download(Given):
-    format: Literal["md", "html", "pdf", "docx", "json"] = "md"
+    format: Literal[*exporting.EXPORT_FORMATS] = "md"  # type: ignore[valid-type]
     revision: Number | None = Field(None, description="By default the report")
     evidence: bool = Field(False, description="Add an appendix of quotes")
 

@@ -11,11 +11,6 @@ from research.refusal import Refused
 LONGEST_DAYS = 3650
 
 
-def current_revision(query: Query) -> DraftRevision | None:
-    """The one that the report's own page shows."""
-    return query.latest if query.is_under_way else query.report or query.latest
-
-
 def create_link(
     query: Query,
     *,

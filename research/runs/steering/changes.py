@@ -15,10 +15,6 @@ from research.runs.steering.plans import fit_plan, in_research
 from research.text.draft import Draft, State
 
 
-def shown_revision(query: Query) -> DraftRevision | None:
-    return query.latest if query.is_under_way else query.report or query.latest
-
-
 def working_draft(query: Query, author: User | None) -> Draft:
     """The draft that the person sees. After a later pass failed or was cancelled, that is the report before it."""
     if passes.open_pass(query):
