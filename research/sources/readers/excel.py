@@ -10,7 +10,7 @@ from openpyxl import load_workbook
 
 from research.sources.readers.prose import heading, join
 from research.sources.readers.tables import table_paragraphs
-from research.sources.reading import Reading
+from research.sources.reading import Reading, Unreadable
 
 
 def read_excel(data: bytes) -> Reading:
@@ -22,6 +22,11 @@ def read_excel(data: bytes) -> Reading:
             if sheet.sheet_state == "visible":
                 rows = list(table_paragraphs([_shown(cell) for cell in row] for row in sheet.iter_rows()))
                 paragraphs += [heading(sheet.title), *rows] if rows else []
+    if not paragraphs:  # openpyxl computes no formula, and finds no sheet in a Strict Open XML file
+        raise Unreadable(
+            "This Excel file is empty, or has only formulas that were never computed, or is in the Strict format. "
+            "Open it, and save it as an ordinary Excel workbook."
+        )
     return Reading(join(paragraphs), title=workbook.properties.title or "")
 
 

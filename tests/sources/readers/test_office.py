@@ -5,7 +5,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from openpyxl import Workbook
 
-from tests.sources.readers.files import paragraphs, read, saved
+from tests.sources.readers.files import paragraphs, read, refusal, saved
 
 
 def test_word_keeps_headings_and_table_headers_through_merged_cells():
@@ -41,3 +41,9 @@ def test_excel_shows_values_as_their_formats_mean_them():
     workbook.create_sheet("Blank")
     row = "Day: 2024-01-15; Share: 7%; Sum: €0.3; Code: 00042"
     assert paragraphs(saved(workbook), "a.xlsx") == ["# Sales", "Quarterly figures", row]
+
+
+def test_a_workbook_of_formulas_that_were_never_computed_says_so():
+    workbook = Workbook()
+    workbook.active.append(["=1+2"])
+    assert "never computed" in refusal(saved(workbook), "sums.xlsx")
