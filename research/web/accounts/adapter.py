@@ -38,7 +38,7 @@ class Adapter(DefaultAccountAdapter):
         """An error page would tell a stranger that the address has an account."""
         try:
             super().send_mail(template_prefix, email, context)
-        except OSError as error:
+        except (OSError, ValueError) as error:
             log.warning("A mail could not be sent. Check EMAIL_URL. %s", error)
 
     def add_message(
