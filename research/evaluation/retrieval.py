@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from research.documents.disk import list_files, load
-from research.runs.status import Refused
+from research.refusal import Refused
 from research.sources.index import Index
 from research.sources.readers import read_isolated
 from research.sources.reading import Reading, Unreadable

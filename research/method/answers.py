@@ -1,5 +1,6 @@
 """Answers a question with facts. The model points at numbered sentences, and code copies the quotes."""
 
+from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
@@ -7,16 +8,21 @@ from research.method.evidence import Fact, Passage, Quote, evidence_in
 from research.method.evolution import evolve
 from research.method.jobs import Inputs, Jobs
 from research.method.prose import one_line
-from research.method.standalone import stand_alone
 from research.method.state import Run, Step
 from research.method.veto import figures, veto
+from research.method.wording import as_stated, attributed, looks_back
 from research.text.align import similarity
+from research.text.languages import detect_language
+from research.text.quotes import Place
 from research.text.sentences import sentence_spans
-from research.text.words import overlap, terms
+from research.text.words import count_words, overlap, terms
 
 _MOST_LINES = 3
 _RECOGNISED = 0.4  # with less of its wording found, a fact is a translation or a loose paraphrase
 _SAME_FACT = 0.75
+_NAMED_BONUS = 0.5  # of a rare word: a small model often miscounts, so its number only breaks a tie
+_SHARED, _LABEL_WORDS = 2, 3
+_TITLED = 0.5
 
 
 class Line(NamedTuple):
@@ -32,31 +38,50 @@ def answer(run: Run, jobs: Jobs, step: Step, passages: list[Passage]) -> list[Fa
     if not passages:
         return []
     lines = number_lines(passages)
-    setting = run.options.answer
+    setting, close = run.options.answer, run.options.close_wording
     item = run.item(step.section_id)
-    limit = 3 if run.options.short else min(10, max(4, (item.words if item else 0) // 30))
+    words = item.words if item else 0
+    limit = 2 if run.options.short else min(10, max(3, words // 40) if close else max(4, words // 30))
 
     def inputs(variant: int) -> Inputs:
         # Variants read different passages, so they add coverage as well as diversity.
         own = range(variant % len(passages), len(passages), setting.variants)
+        fresh = [line for line in lines if not (close and _is_taken(line, run, step, passages))]
         shown = [
             passages[index].model_dump(include={"title", "heading", "published"})
             # A straight quotation mark that the model copies would end its JSON string.
-            | {"lines": [(line.number, line.text.replace('"', "'")) for line in lines if line.passage == index]}
+            | {"lines": [(line.number, line.text.replace('"', "'")) for line in fresh if line.passage == index]}
             for index in own
         ]
         shown = [passage for passage in shown if passage["lines"]]
-        return {"question": step.question, "passages": shown, "limit": limit, "words": 45 * limit}
+        return {"question": step.question, "passages": shown, "limit": limit, "words": 45 * limit, "gists": close}
 
     facts: list[Fact] = []
     for claimed in evolve(jobs, f"{step.key}/answer", "answer", setting, inputs)["facts"]:
-        fact = ground(one_line(claimed["fact"]), claimed["sentences"], lines, passages)
-        if fact and not is_known(fact, facts):
-            facts.append(fact)
+        text, numbers = one_line(claimed["fact"]), claimed["sentences"]
+        is_quotable = close and _needs_no_translation(text, numbers, lines, passages, run.options.language)
+        if is_quotable:
+            found = quotes_for(text, numbers, lines, passages, each_source=run.options.short)
+        else:
+            found = list(filter(None, [ground(text, numbers, lines, passages)]))
+        facts += [fact for fact in found if not is_known(fact, facts)]
     if step.only_source:  # the question is an outdated sentence, and only what now stands in its place is wanted
         facts.sort(key=lambda fact: -similarity(fact.text, step.question))
         return [fact for fact in facts[:1] if similarity(fact.text, step.question) >= _RECOGNISED]
-    return facts
+    return _in_reading_order(facts) if close and not run.options.short else facts
+
+
+def _in_reading_order(facts: list[Fact]) -> list[Fact]:
+    """A source's own sentences make most sense in its own order."""
+    places = {fact.cites: Place.of(fact.cites[0]) for fact in facts}
+    sources = [place.source_id for place in places.values()]
+    return sorted(facts, key=lambda fact: (sources.index(places[fact.cites].source_id), places[fact.cites].start))
+
+
+def _is_taken(line: Line, run: Run, step: Step, passages: list[Passage]) -> bool:
+    """A small model picks the same sentence for every question that it is shown with."""
+    quotes = () if run.options.short or step.only_source else (quote for fact in run.facts for quote in fact.quotes)
+    return any(quote.origin == passages[line.passage].origin and line.text in quote.text for quote in quotes)
 
 
 def number_lines(passages: list[Passage]) -> list[Line]:
@@ -77,14 +102,55 @@ def _states_something(sentence: str) -> bool:
 
 def ground(text: str, numbers: list[int], lines: list[Line], passages: list[Passage]) -> Fact | None:
     """The fact with the sentences that really say it; None if it has figures that they lack."""
-    named = [lines[number - 1] for number in sorted(set(numbers)) if 1 <= number <= len(lines)][:_MOST_LINES]
+    named = _named(numbers, lines)
     matched = _best_lines(text, lines, named)
     recognised = overlap(text, " ".join(line.text for line in matched)) >= _RECOGNISED
     for choice in (matched if recognised else named, sorted({*matched, *named})):
         quotes = _quotes(choice, passages)
         if text and quotes and (recognised or named) and not veto(text, evidence_in(quotes)):
-            return Fact(text=stand_alone(text, quotes[0]), quotes=quotes)
+            return Fact(text=text, quotes=quotes)
     return None
+
+
+def quotes_for(
+    gist: str, numbers: list[int], lines: list[Line], passages: list[Passage], *, each_source: bool = False
+) -> list[Fact]:
+    """The sentence that a gist comes from, as its source states it. A hop's gist may join those of several sources."""
+    named = _named(numbers, lines)
+
+    spread = Counter(term for line in lines for term in terms(line.text))
+
+    def shared(line: Line) -> frozenset[str]:
+        """Every sentence of a source is about its title, so those words tell none from another."""
+        return terms(gist) & terms(line.text) - terms(passages[line.passage].title)
+
+    def fit(line: Line) -> float:
+        return sum(spread[term] ** -0.5 for term in shared(line)) + _NAMED_BONUS * (line in named)
+
+    def fact(line: Line) -> Fact:
+        before = [other for other in lines if (other.number + 1, other.passage) == (line.number, line.passage)]
+        (quote,) = _quotes([*before, line] if looks_back(line.text) else [line], passages)
+        lacks_subject = each_source and overlap(quote.title, quote.text) < _TITLED
+        return Fact(text=attributed(quote) if lacks_subject else as_stated(quote), quotes=[quote])
+
+    ranked = sorted((line for line in lines if count_words(line.text) > _LABEL_WORDS), key=fit, reverse=True)
+    best = ranked[:1]
+    if each_source:
+        leading = {line.source_id: line for line in reversed(ranked)}
+        best += [line for line in leading.values() if overlap(passages[line.passage].title, gist) >= _TITLED]
+    return [fact(line) for line in dict.fromkeys(best) if len(shared(line)) >= (1 if each_source else _SHARED)]
+
+
+def _named(numbers: list[int], lines: list[Line]) -> list[Line]:
+    return [lines[number - 1] for number in sorted(set(numbers)) if 1 <= number <= len(lines)][:_MOST_LINES]
+
+
+def _needs_no_translation(
+    text: str, numbers: list[int], lines: list[Line], passages: list[Passage], language: str
+) -> bool:
+    source = passages[next(iter(_named(numbers, lines) or lines)).passage].text if lines else ""
+    written, read = language or detect_language(text), detect_language(source)
+    return written == read or not (written and read)
 
 
 def is_known(fact: Fact, known: list[Fact]) -> bool:

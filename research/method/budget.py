@@ -10,7 +10,8 @@ _FEWEST_WORDS = 200
 
 def question_cost(options: Options) -> int:
     answering = options.answer.calls * (options.reading / options.answer.variants + _SHORT_CALL)
-    return int(options.question.calls * _SHORT_CALL + answering + _rewrite_cost(options) + _CHECK)
+    revising = 0 if options.holds_wording else _rewrite_cost(options) + _CHECK
+    return int(options.question.calls * _SHORT_CALL + answering + revising)
 
 
 def closing_cost(options: Options) -> int:
@@ -26,8 +27,14 @@ def expected_tokens(options: Options, questions: int) -> int:
 
 def expected_calls(options: Options) -> int:
     parts = 1 if options.whole_draft else options.sections
-    per_question = options.question.calls + options.answer.calls + 2
-    return options.plan.calls + parts + options.questions * per_question + parts * (options.report.calls + 1) + 2
+    written = max(0, options.questions - parts) if options.plan_asks_first else options.questions
+    research = written * options.question.calls + options.questions * (options.answer.calls + revision_calls(options))
+    return options.plan.calls + parts + research + parts * (options.report.calls + 1) + 2
+
+
+def revision_calls(options: Options) -> int:
+    """The writer's and the judge's, unless code revises."""
+    return 0 if options.holds_wording else 2
 
 
 def fit_to_cap(options: Options, tokens: int) -> Options:

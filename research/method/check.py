@@ -1,6 +1,5 @@
 """Gives each new or changed sentence its state: code vetoes what it can, and a model judges the rest."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,17 +10,18 @@ from research.method.evidence import Fact, Quote, evidence_in
 from research.method.grounds import unfounded
 from research.method.jobs import Inputs, JobFailed, Jobs, together
 from research.method.lookup import FactIndex
+from research.method.names import unknown_names
 from research.method.veto import figures, veto, veto_derived
+from research.method.wording import as_stated, attributed
 from research.text.draft import Section, Sentence, State
 from research.text.inline import plain
 from research.text.parse import cells
-from research.text.words import overlap, terms
+from research.text.words import overlap
 
 VERBATIM = "The sentence is its quote, word for word."
 _ROUNDS = 3
 _RIVAL = 0.5
 _SAME_LANGUAGE = 0.4
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]+|\b[A-Z][a-z]*[A-Z][A-Za-z]*")
 
 Verdicts = dict[str, dict[str, Any]]
 
@@ -33,13 +33,8 @@ def case(claim: str, evidence: list[str], kind: str = "quote") -> Inputs:
 
 
 def _strangers(claim: str, evidence: list[str]) -> list[str]:
-    """Names in the claim that the evidence lacks, which a small judge overlooks unless they are pointed out."""
     text = " ".join(evidence)
     return unknown_names(claim, text)[:4] if overlap(claim, text) >= _SAME_LANGUAGE else []
-
-
-def unknown_names(claim: str, text: str) -> list[str]:
-    return [name for name in dict.fromkeys(_NAME.findall(claim)) if not terms(name) <= terms(text)]
 
 
 class Check:
@@ -95,7 +90,7 @@ class Check:
         quotes = [self.quotes[quote_id] for quote_id in claim.cites]
         if reason := veto(claim.text, evidence_in(quotes)):
             return replace(claim, state=State.DOUBTFUL, reason=reason)
-        if any(plain(claim.text).split() == quote.text.split() for quote in quotes):
+        if any(_is_verbatim(claim.text, quote) for quote in quotes):
             return replace(claim, state=State.SUPPORTED, reason=VERBATIM)
         return claim
 
@@ -129,6 +124,10 @@ class Check:
         claim = self.claims[claim.id]
         sound = all(premise in self.claims and self.claims[premise].is_grounded for premise in claim.premises)
         return claim if sound or claim.state != State.ANALYSIS else unfounded(claim)
+
+
+def _is_verbatim(text: str, quote: Quote) -> bool:
+    return text in (as_stated(quote), attributed(quote)) or plain(text).split() == quote.text.split()
 
 
 def _judged(claim: Sentence, verdict: dict[str, Any]) -> Sentence:

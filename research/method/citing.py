@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from research.method.state import Citable
-from research.text.draft import Section, Sentence
+from research.text.draft import Block, Section, Sentence
 from research.text.words import overlap, terms
 from research.text.write import write_blocks
 
@@ -20,6 +20,12 @@ def standing(sections: list[Section]) -> list[Citable]:
 def with_markers(section: Section, citables: list[Citable]) -> str:
     labels = {citable.sentence_id: f" [{number}]" for number, citable in enumerate(citables, 1)}
     return write_blocks(section.blocks, lambda claim: claim.text + labels.get(claim.id, ""))
+
+
+def of_facts(section: Section, citables: list[Citable], lead: tuple[Sentence, ...] = ()) -> Section:
+    """The section written by code: its supported sentences, then the new facts."""
+    facts = [Sentence("", fact.text, (str(n),)) for n, fact in enumerate(citables, 1) if fact.was_found]
+    return replace(section, blocks=(Block("", "paragraph", (*lead, *facts)),)) if facts else section
 
 
 def resolve(claim: Sentence, citables: list[Citable], *, may_infer: bool) -> Sentence:

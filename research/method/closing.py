@@ -24,9 +24,7 @@ def open_report(run: Run) -> None:
         run.outcome = "no_evidence"
     elif progress.minimal and not any(map(is_outdated, summary.claims)):
         finish(run, run.draft, [], Written([]))
-    elif options.short or progress.minimal:
-        turns.open_turn(run, "summary", [summary])
-    elif options.whole_draft:
+    elif options.whole_draft and not (options.short or progress.minimal):
         turns.open_turn(run, "polish", [summary, *body])
     else:
         turns.open_turn(run, "summary", [summary])

@@ -33,6 +33,7 @@ class Options(BaseModel):
     answer: Evolution = Evolution()
     report: Evolution = Evolution()
     check_batch: int = 12  # sentences that the judge gets at once
+    close_wording: bool = False  # facts keep their sources' words, since a small model's rewording distorts them
     denoise: bool = True  # without it there is no draft, and the report is written from the answers
     whole_draft: bool = False  # revise the whole draft each time, from all answers, as the paper does
     enforce: bool = True  # without it, the check and the loss guard only record
@@ -46,6 +47,16 @@ class Options(BaseModel):
         """Few enough that each gets a question and more than a couple of sentences."""
         return 1 if self.short else max(1, min(self.questions, max(2, self.words // 130), 4 + self.words // 1200, 10))
 
+    @property
+    def holds_wording(self) -> bool:
+        """The published method's writer is left to itself."""
+        return self.close_wording and not self.whole_draft
+
+    @property
+    def plan_asks_first(self) -> bool:
+        """For a section's first question, a small model copies the plan's and searches for its own wrong guesses."""
+        return self.holds_wording and self.question == Evolution()
+
 
 _PUBLISHED: dict[str, Any] = {"plan": (1, 1), "question": (5, 0), "answer": (3, 0), "report": (1, 1), "reading": 4200}
 _DEEPER: dict[str, Any] = {"plan": (3, 1), "answer": (3, 1), "report": (3, 1)}
@@ -56,7 +67,8 @@ DEPTHS = {
     "paper": Options(depth="paper", questions=20, at_once=1, words=2000, whole_draft=True, enforce=False, **_PUBLISHED),
 }
 # The built-in model takes one call at a time, so each question may as well see the answer before it.
-_QUICK_ON_CPU = {"questions": 3, "at_once": 1, "words": 400, "reading": 1050}
+_QUICK_ON_CPU = {"questions": 4, "at_once": 1, "words": 520, "reading": 900}
+_SHORT_ON_CPU = {"questions": 4, "reading": 300, "plan": SKIPPED}  # a small model's plan only repeats the request
 
 
 def choose_options(depth: str = "", *, builtin_model: bool = False, **overrides: Any) -> Options:
@@ -66,11 +78,14 @@ def choose_options(depth: str = "", *, builtin_model: bool = False, **overrides:
     if builtin_model and depth == "quick":
         values |= _QUICK_ON_CPU
     if builtin_model:
-        values["check_batch"] = 1  # in a batch, a small judge repeats its first verdict
+        values |= {"close_wording": True, "check_batch": 1}  # in a batch, a small judge repeats its first verdict
     if overrides.get("short"):
         # Each hop needs the one before.
         values |= {"at_once": 1} | ({} if depth == "quick" else {"report": (5, 0)})
-    return Options.model_validate(values | {name: value for name, value in overrides.items() if value is not None})
+    given = {name: value for name, value in overrides.items() if value is not None}
+    if depth == "quick" and given.get("short") and (values | given)["close_wording"]:
+        values |= _SHORT_ON_CPU
+    return Options.model_validate(values | given)
 
 
 def parse_evolution(setting: str) -> tuple[str, Evolution]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
-from functools import cache
+from functools import lru_cache
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
@@ -27,6 +27,7 @@ SHAPES: dict[str, type[replies.Reply]] = {
     "conflict": replies.Rulings,
 }
 JUDGING = ("check", "conflict")
+_COUNTED = ("plan", *JUDGING)  # their replies have just as many entries as were asked for
 _ROUTINE = ("question", "answer", *JUDGING)
 # Each list holds its most useful entries first, so cutting from the end loses least.
 _SHRINKABLE = ("passages", "history", "facts", "attempts", "gaps", "cases")
@@ -37,7 +38,7 @@ _PROMPTS = Environment(
     loader=PackageLoader("research.method", "prompts"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
 _PROMPTS.filters["shown"] = lambda reply: reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False)
-_schema = cache(replies.schema_of)
+_schema = lru_cache(replies.schema_of)
 
 
 def perform(model: Model, brief: Brief, task: str, inputs: Inputs, on_text: Callable[[str], None] | None = None) -> Any:
@@ -73,7 +74,11 @@ def prompts_digest() -> str:
 
 
 def _shape(task: str, inputs: Inputs) -> type[replies.Reply] | None:
-    return replies.Critique if inputs.get("stage") == "critique" else SHAPES.get(task)
+    if inputs.get("stage") == "critique":
+        return replies.Critique
+    if inputs.get("choices"):
+        return replies.LeadReply
+    return replies.GistReply if inputs.get("gists") else SHAPES.get(task)
 
 
 def _fitted(brief: Brief, task: str, inputs: Inputs, window: int) -> Prompt:
@@ -96,11 +101,12 @@ def _prompt(brief: Brief, task: str, inputs: Inputs, window: int) -> Prompt:
     variant = inputs.get("variant")
     temperature, top_k = (0.1, None) if variant is None else _SAMPLING[variant % len(_SAMPLING)]
     words = 120 if shape is replies.Critique else inputs["words"]
+    limit, choices = inputs.get("limit"), tuple(inputs.get("choices", ()))
     return Prompt(
         system=_PROMPTS.get_template("judge.md" if task in JUDGING else "researcher.md").render(context).strip(),
         user=_PROMPTS.get_template("evolution.md").render(context).strip(),
         max_tokens=min(4 * words + 300, window // 2),
-        schema=_schema(shape, inputs.get("limit"), exact=task in JUDGING) if shape else None,
+        schema=_schema(shape, limit, exact=task in _COUNTED, choices=choices) if shape else None,
         temperature=0 if task in JUDGING else temperature,
         top_k=top_k,
         routine=task in _ROUTINE,

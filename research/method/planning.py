@@ -22,7 +22,8 @@ def make_plan(run: Run, jobs: Jobs) -> None:
     options = run.options
     if options.plan == SKIPPED:
         title = labels_for(options.language).evidence
-        run.plan = [PlanItem(id="part1", title=title, goal=one_line(run.request), words=options.words)]
+        words = _SHORT_ANSWER_WORDS if options.short else options.words
+        run.plan = [PlanItem(id="part1", title=title, goal=one_line(run.request), words=words)]
         return
     inputs = {"limit": options.sections, "words": 40 * options.sections, "clarify": options.review_plan}
     try:

@@ -18,7 +18,7 @@ _ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _REFERENCE_TITLES = "|".join(["sources", "bibliography", "citations", *(x.references for x in LANGUAGES.values())])
-_REFERENCE_LIST = re.compile(rf"^[#* ]*(?:{_REFERENCE_TITLES})[:：* ]*$.*?(?=^#|\Z)", re.I | re.M | re.S)
+_REFERENCE_LIST = re.compile(rf"^[#* ]*({_REFERENCE_TITLES})[:：* ]*$.*?(?=^#|\Z)", re.I | re.M | re.S)
 _WORDY_MARKER = re.compile(r"\((?:see )?(?:findings?|facts?|sources?)? ?((?:\[[\d, ]+\][, ]*(?:and )?)+)\)", re.I)
 _POINTER = re.compile(
     r",? (?:as (?:\w+ed|shown) (?:in|by)|(?:as )?per|according to)(?: the)?(?: fact| finding| statement)?"
@@ -40,7 +40,9 @@ def one_line(text: str) -> str:
 
 def read_sections(markdown: str, sections: list[Section]) -> list[Section]:
     """The given sections with the text written for them. One that was left out keeps the blocks that it had."""
-    markdown = _REFERENCE_LIST.sub("", without_links(_FENCED_WHOLE.sub(r"\1", markdown)))
+    markdown = without_links(_FENCED_WHOLE.sub(r"\1", markdown))
+    titles = {section.title.casefold() for section in sections}  # a report on energy may have "Sources"
+    markdown = _REFERENCE_LIST.sub(lambda found: found[0] if found[1].casefold() in titles else "", markdown)
     markdown = _ECHOED_FACTS.sub(lambda echo: re.sub("(?m)^- ", "", echo[1]), _POINTER.sub("", markdown))
     blocks = parse_blocks(_WORDY_MARKER.sub(lambda found: "".join(re.findall(r"\[.*?\]", found[1])), markdown))
     bodies = {0: blocks} if len(sections) == 1 else _split_at_titles(blocks, sections)

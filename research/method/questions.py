@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from research.method import budget
+from research.method import budget, leads
 from research.method.answers import answer, is_known
 from research.method.evidence import Finding, Passage
 from research.method.evolution import evolve
@@ -17,6 +17,8 @@ from research.text.write import write_blocks
 
 BARREN_LIMIT = 3
 _ON_SUBJECT = 0.6
+_REMEMBERED = 40
+_LOOKUP_SHARE = 4  # a name finds its passage at once, so it needs only a part of the reading
 _GAPS_SHOWN = 4
 _EARLIER_SHOWN = 12
 
@@ -54,7 +56,9 @@ def research(run: Run, jobs: Jobs, step: Step) -> None:
             return
         found = jobs.result(f"{step.key}/search", "search", lambda: _search_inputs(run, step))
         run.progress.note_troubles(found["troubles"])
-        facts = answer(run, jobs, step, [Passage.model_validate(passage) for passage in found["passages"]])
+        passages = [Passage.model_validate(passage) for passage in found["passages"]]
+        facts = answer(run, jobs, step, passages)
+        run.progress.read = [*run.progress.read, *(passage.quote(0, 1).id for passage in passages)][-_REMEMBERED:]
     except JobFailed as error:
         is_last_hope = run.progress.barren + 1 >= min(BARREN_LIMIT, run.options.questions)
         if not run.facts and is_last_hope and run.progress.ending not in ("budget", "asked"):
@@ -77,14 +81,22 @@ def _write_question(run: Run, jobs: Jobs, step: Step) -> bool:
     if run.options.question == SKIPPED:
         step.question = step.search = one_line(run.request)
         return True
+    if run.options.short and run.options.holds_wording:
+        leads.follow(run, jobs, step)
+        if not step.question:
+            run.progress.ending = run.progress.ending or "nothing_new"
+        return bool(step.question)
+    item = run.item(step.section_id)
+    is_first = not any(finding.section_id == step.section_id for finding in run.findings)
+    if item and item.goal and is_first and run.options.plan_asks_first:
+        _ask_the_plan(step, item)
+        return True
     reply = evolve(jobs, f"{step.key}/question", "question", run.options.question, lambda _: _digest(run, step))
     if reply["covered"] and _may_be_covered(run):
         run.progress.ending = run.progress.ending or "covered"
         return False
-    item = run.item(step.section_id)
     step.question = one_line(reply["question"]) or (item.goal or item.title if item else "")
     step.search = one_line(reply["search"]) or step.question
-    is_first = not any(finding.section_id == step.section_id for finding in run.findings)
     if item and item.subject and item.goal and is_first and not run.options.whole_draft:
         _keep_on_subject(step, item)
     return True
@@ -93,7 +105,11 @@ def _write_question(run: Run, jobs: Jobs, step: Step) -> bool:
 def _keep_on_subject(step: Step, item: PlanItem) -> None:
     """With nothing found yet, a question that has lost its subject has only followed the draft's guesses."""
     if overlap(item.subject, step.question) < _ON_SUBJECT <= overlap(item.subject, item.goal):
-        step.question, step.search = item.goal, f"{item.subject} {item.title}"
+        _ask_the_plan(step, item)
+
+
+def _ask_the_plan(step: Step, item: PlanItem) -> None:
+    step.question, step.search = item.goal, f"{item.subject} {item.title}".strip()
 
 
 def _may_be_covered(run: Run) -> bool:
@@ -162,5 +178,9 @@ def _digest(run: Run, step: Step) -> Inputs:
 
 
 def _search_inputs(run: Run, step: Step) -> Inputs:
-    used = [] if step.only_source else [quote.id for fact in run.facts for quote in fact.quotes]
-    return step.model_dump(exclude={"key", "section_id"}) | {"tokens": run.options.reading, "used": used}
+    is_aimed = step.only_source or step.is_lookup
+    used = [] if is_aimed else [*run.progress.read, *(cite for fact in run.facts for cite in fact.cites)]
+    tokens = run.options.reading // (_LOOKUP_SHARE if step.is_lookup else 1)
+    item = None if is_aimed else run.item(step.section_id)
+    asked = step.model_dump(include={"question", "search", "only_source"})
+    return asked | {"tokens": tokens, "used": used, "subject": item.subject if item else ""}

@@ -41,6 +41,10 @@ class QuestionReply(Reply):
     covered: bool = False
 
 
+class LeadReply(Reply):
+    about: str
+
+
 class ClaimedFact(Reply):
     sentences: list[int] = Field(json_schema_extra={"maxItems": 3})  # first, which keeps a small model close to them
     fact: str
@@ -48,6 +52,15 @@ class ClaimedFact(Reply):
 
 class AnswerReply(Reply):
     facts: list[ClaimedFact]
+
+
+class Gist(Reply):
+    fact: str  # first, so that a small model picks by meaning, and not the sentences that come next
+    sentences: list[int] = Field(json_schema_extra={"maxItems": 1})
+
+
+class GistReply(Reply):
+    facts: list[Gist]
 
 
 class SummaryReply(Reply):
@@ -79,9 +92,13 @@ class Rulings(Reply):
     rulings: list[Ruling] = Field(min_length=1)
 
 
-def schema_of(shape: type[Reply], limit: int | None = None, *, exact: bool = False) -> dict[str, Any]:
-    """`limit` bounds the reply's first list, which keeps a small model from running on."""
+def schema_of(
+    shape: type[Reply], limit: int | None = None, *, exact: bool = False, choices: tuple[str, ...] = ()
+) -> dict[str, Any]:
+    """`limit` bounds the reply's first list, which keeps a small model from running on; `choices` its last field."""
     schema = shape.model_json_schema()
+    if choices:
+        [*schema["properties"].values()][-1]["enum"] = list(choices)
     first = next((field for field in schema["properties"].values() if field.get("type") == "array"), None)
     if limit and first:
         first |= {"maxItems": limit} | ({"minItems": limit} if exact else {})

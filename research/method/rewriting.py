@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from research.method import citing, closing, guard, guesses, refresh, turns, writing
+from research.method import citing, closing, guard, guesses, refresh, turns, wording, writing
 from research.method.check import Check
 from research.method.grounds import disown, follow_premises
 from research.method.jobs import Jobs
@@ -43,6 +43,8 @@ def rewrite(run: Run, jobs: Jobs, turn: Rewrite) -> None:
     ]
     known = [fact for finding in run.findings[: turn.known] for fact in run.usable(finding)]
     sections = Check(sections, elsewhere, run.quotes).run(jobs, turn.key, known, turn.rechecks, run.options.check_batch)
+    if turn.kind == "polish" and run.options.holds_wording:
+        sections = list(map(wording.without_doubted_lead, sections))
 
     run.progress.rewrites.remove(turn)
     if any((run.draft.section(base.id) or Section(base.id, base.title)) != base for base in turn.base):
@@ -66,6 +68,8 @@ def _reopen(section: Section, turn: Rewrite) -> Section:
 def _attribute(run: Run, turn: Rewrite, base: Section, new: Section, elsewhere: list[Sentence]) -> Section:
     """Gives what the model wrote its ids and citations. An untouched sentence keeps its state as well."""
     is_summary = turn.kind == "summary"
+    if run.options.holds_wording:
+        new = _held(run, turn, new)
     new = new.map_claims(lambda claim: citing.resolve(claim, turn.citables, may_infer=is_summary))
     new = _without_repeats(new)
     new = replace(new, blocks=carry_ids(base.blocks, new.blocks, f"{run.name}/{turn.key}/{base.id}"))
@@ -80,6 +84,14 @@ def _attribute(run: Run, turn: Rewrite, base: Section, new: Section, elsewhere: 
         return replace(claim, state=State.UNCHECKED) if claim.cites or claim.premises else claim
 
     return guard.keep_peoples_work(base, new.map_claims(settle), run.draft.struck)
+
+
+def _held(run: Run, turn: Rewrite, section: Section) -> Section:
+    if turn.kind != "summary":
+        return wording.hold_body(section, turn.citables) if turn.kind == "polish" else section
+    if run.options.short:
+        return wording.hold_reasoning(section, turn.citables)
+    return wording.hold_summary(section, turn.citables, run.plan[0].subject or run.request)
 
 
 def _without_repeats(section: Section) -> Section:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from research.method import names
 from research.method.evidence import Fact, Finding, Quote
 from research.method.options import Options
 from research.text.draft import Draft, Section
@@ -30,6 +31,11 @@ class Citable(BaseModel):
     sentence_id: str = ""
     question: str = ""
 
+    @property
+    def was_found(self) -> bool:
+        """As against a statement of the user's brief, which is only there in case a writer needs it."""
+        return bool(self.sentence_id or self.question)
+
 
 class Step(BaseModel):
     """A question in flight. One that comes with its text skips the model's question writing."""
@@ -39,6 +45,7 @@ class Step(BaseModel):
     question: str = ""
     search: str = ""
     only_source: int | None = None
+    is_lookup: bool = False  # the question is just a name
 
 
 class Rewrite(BaseModel):
@@ -73,6 +80,7 @@ class Progress(BaseModel):
     agenda: list[Step] = []
     steps: list[Step] = []
     asked: int = 0
+    read: list[str] = []  # where the passages that were read last begin, as quote ids
     barren: int = 0  # questions in a row that brought nothing new
     unapplied: list[int] = []
     rewrites: list[Rewrite] = []
@@ -128,17 +136,25 @@ class Run:
         return next((item for item in self.plan if item.id == section_id), None)
 
     def usable(self, finding: Finding) -> list[Fact]:
+        return self.sound(finding.facts)
+
+    def sound(self, facts: list[Fact]) -> list[Fact]:
         if not (self.excluded or self.withdrawn):
-            return finding.facts
+            return facts
         return [
             fact
-            for fact in finding.facts
+            for fact in facts
             if not any(quote in self.withdrawn or source_of(quote) in self.excluded for quote in fact.cites)
         ]
 
     @property
     def facts(self) -> list[Fact]:
         return [fact for finding in self.findings for fact in self.usable(finding)]
+
+    @property
+    def unmentioned(self) -> list[str]:
+        """What the request names and no fact speaks of."""
+        return names.unmentioned(self.request, [f"{q.title} {q.text}" for fact in self.facts for q in fact.quotes])
 
     @property
     def quotes(self) -> dict[str, Quote]:

@@ -54,7 +54,7 @@ def _for_the_summary(run: Run) -> list[Citable]:
 def _new_facts(run: Run, turn: Rewrite) -> list[Citable]:
     claims = [claim for section in turn.base for claim in section.claims]
     topic = " ".join(claim.text for claim in claims)
-    given = [] if run.progress.minimal else sorted(run.given, key=lambda fact: -overlap(fact.text, topic))
+    given = [] if run.progress.minimal else sorted(run.sound(run.given), key=lambda fact: -overlap(fact.text, topic))
     if run.options.whole_draft:
         found = [(finding, fact) for finding in reversed(run.findings) for fact in run.usable(finding)]
     else:

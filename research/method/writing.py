@@ -1,18 +1,21 @@
 """Asks the model for a turn's text. If it fails, the last good draft stands."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from research.method import citing, guesses
-from research.method.check import unknown_names
 from research.method.evolution import evolve
 from research.method.jobs import Inputs, JobFailed, Jobs
+from research.method.names import unknown_names
 from research.method.prose import one_line, read_sections
 from research.method.state import Rewrite, Run
 from research.method.veto import veto
-from research.text.draft import Block, Section, Sentence, State
+from research.text.draft import Section, State
+from research.text.markers import lift_markers
+from research.text.sentences import sentence_spans
 from research.text.words import count_words
 
 _LINKING_WORDS = 10
+_WORTH_A_LEAD = 3  # of fewer facts, a summing-up is only a repeat
 
 
 @dataclass
@@ -28,6 +31,8 @@ def write(run: Run, jobs: Jobs, turn: Rewrite) -> Written:
             return Written(turn.base)
         if turn.kind == "summary":
             return _summary(run, jobs, turn)
+        if run.options.holds_wording and (turn.kind == "revise" or 0 < len(_statements(turn)) < _WORTH_A_LEAD):
+            return Written([citing.of_facts(turn.base[0], turn.citables)])
         if turn.kind == "revise":
             text = jobs.result(f"{turn.key}/write", "revise", lambda: _inputs(run, turn))
         else:
@@ -35,24 +40,38 @@ def write(run: Run, jobs: Jobs, turn: Rewrite) -> Written:
         return Written(read_sections(text, turn.base))
     except JobFailed as error:
         run.progress.note_troubles([str(error)])
-        return Written([_bare_facts(turn)] if turn.kind == "polish" and len(turn.base) == 1 else turn.base)
+        return Written([citing.of_facts(turn.base[0], turn.citables)] if _is_bare(turn) else turn.base)
 
 
 def _summary(run: Run, jobs: Jobs, turn: Rewrite) -> Written:
-    words = min(220, max(70, run.options.words // 12))
+    words = min(220, max(30, run.options.words // 12))
     known = [run.request, *(citable.text for citable in turn.citables)]
-    # A guess that names what no source did, shown here, finds its way into the summary.
+    # Shown here, a guess that names what no source did finds its way into the summary; with a small model, any does.
     dropped = [claim for claim in run.progress.dropped if not unknown_names(claim, " ".join(known))]
-    inputs = {"facts": _numbered(turn), "dropped": dropped[:6], "words": words + 60, "length": words}
+    dropped = [] if run.options.holds_wording else dropped[:6]
+    inputs = {"facts": _numbered(turn), "dropped": dropped, "words": words + 100, "length": words}
     if run.options.short:
+        if run.options.holds_wording and run.unmentioned:  # a small model would answer from other people's facts
+            return Written(turn.base)
         inputs["from_memory"] = not run.options.questions
         reply = evolve(jobs, f"{turn.key}/report", "short", run.options.report, lambda _: inputs)
         answer = one_line(reply["answer"] or "") if reply["found"] else ""
-        return Written(read_sections(reply["reasoning"], turn.base), answer=answer or None)
+        return Written(read_sections(reply["reasoning"], turn.base), answer=answer) if answer else Written(turn.base)
     reply = jobs.result(f"{turn.key}/write", "summary", lambda: inputs)
-    asked = (line for line in map(one_line, reply["open"]) if line.endswith(("?", "？", "か。")))
-    opening = " ".join(reply.get(part, "") for part in ("answer", "reasons", "caveat"))
+    lines = (line[start:end] for line in map(one_line, reply["open"]) for start, end in sentence_spans(line))
+    asked = (line for line in lines if line.endswith(("?", "？", "か。")))
+    opening = " ".join([_weighed(reply), reply["reasons"], reply["caveat"]])
     return Written(read_sections(opening, turn.base), [line for line in asked if not veto(line, known)])
+
+
+def _weighed(reply: Inputs) -> str:
+    """An answer that rests on several findings rests on those of its reasons and its caveat too."""
+    answer, own = lift_markers(reply["answer"])
+    _, others = lift_markers(f"{reply['reasons']} {reply['caveat']}")
+    if len({label for marker in own for label in marker.labels}) == 1 and not reply["caveat"]:
+        return str(reply["answer"])
+    labels = ", ".join(dict.fromkeys(label for marker in [*own, *others] for label in marker.labels))
+    return f"{answer} [from {labels}]" if labels else answer
 
 
 def _inputs(run: Run, turn: Rewrite) -> Inputs:
@@ -73,7 +92,12 @@ def _inputs(run: Run, turn: Rewrite) -> Inputs:
         "facts": facts,
         "doubts": [{"text": c.text, "reason": c.reason} for c in doubtful] if turn.kind == "revise" else [],
         "words": words,
+        "statements": _statements(turn) if run.options.holds_wording else [],
     }
+
+
+def _statements(turn: Rewrite) -> list[str]:
+    return [citable.text for citable in turn.citables if citable.was_found]
 
 
 def _shown(run: Run, turn: Rewrite, section: Section) -> Section:
@@ -90,10 +114,6 @@ def _numbered(turn: Rewrite) -> list[Inputs]:
     ]
 
 
-def _bare_facts(turn: Rewrite) -> Section:
-    """With no writer left, a section that rests on nothing yet at least states what was found for it."""
-    section = turn.base[0]
-    if any(claim.cites for claim in section.claims):
-        return section
-    facts = [Sentence("", fact.text, (str(n),)) for n, fact in enumerate(turn.citables, 1) if fact.question]
-    return replace(section, blocks=(Block("", "paragraph", tuple(facts)),)) if facts else section
+def _is_bare(turn: Rewrite) -> bool:
+    """With no writer left, a section that rests on nothing yet should at least state what was found for it."""
+    return turn.kind == "polish" and len(turn.base) == 1 and not any(claim.cites for claim in turn.base[0].claims)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.conf import settings
 
 from research.llm.builtin.catalogue import CANDIDATES
-from research.method.budget import expected_calls, expected_tokens
+from research.method.budget import expected_calls, expected_tokens, revision_calls
 from research.method.options import Evolution, Options
 from research.models import Installation, Job
 from research.runs.endpoints import configured_endpoints
@@ -73,7 +73,7 @@ def _typical(seconds: tuple[float, ...]) -> float:
 
 def _chain(options: Options, waves: int) -> int:
     opening = _steps(options.plan) + 1
-    question = _steps(options.question) + _steps(options.answer) + _REVISE_AND_CHECK
+    question = _steps(options.question) + _steps(options.answer) + revision_calls(options)
     closing = _steps(options.report) + 1 + _REVISE_AND_CHECK
     return opening + waves * question + closing
 

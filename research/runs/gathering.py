@@ -26,7 +26,14 @@ _EARLIER_SOURCES = 40
 
 
 def gather(
-    research_pass: Pass, *, question: str, search: str, tokens: int, used: list[str], only_source: int | None
+    research_pass: Pass,
+    *,
+    question: str,
+    search: str,
+    tokens: int,
+    used: list[str],
+    only_source: int | None,
+    subject: str = "",
 ) -> dict[str, Any]:
     query = research_pass.query
     text, limit = f"{search} {question}", 20 + tokens // _PASSAGE_TOKENS
@@ -52,7 +59,7 @@ def gather(
                 if not any(rankings):
                     raise
                 troubles.append(f"The web was not searched. {error}")
-    passages = choose(text, rankings, tokens, used, timezone.localdate())
+    passages = choose(text, rankings, tokens, used, timezone.localdate(), subject)
     in_hand = dict.fromkeys([*(passage.source_id for passage in passages), *(p.pk for p in pages[:PAGES_A_SEARCH])])
     return {"passages": [passage.model_dump() for passage in passages], "sources": list(in_hand), "troubles": troubles}
 

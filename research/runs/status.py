@@ -12,7 +12,6 @@ from django.utils import timezone
 from research import events
 from research.models import Pass, Query, Status
 from research.models.queries import FINISHED, UNDER_WAY
-from research.refusal import Refused as Refused
 
 log = logging.getLogger(__name__)
 

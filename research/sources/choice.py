@@ -7,15 +7,18 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from research.method.evidence import Passage
+from research.sources.keywords import searchable
+from research.sources.mentions import name_of, possible_names
 from research.sources.web.scope import host_of
 from research.text.quotes import Place
-from research.text.words import estimate_tokens, overlap
+from research.text.words import estimate_tokens, overlap, terms
 
 _FIRST_HAND_SITE = re.compile(r"\.(gov|edu|int|mil)$|\.(gov|go|gouv|ac|edu)\.[a-z]{2}$|(^|\.)europa\.eu$")
 _HEARSAY = re.compile(r"\b(according to|reportedly|reported by|as reported|citing)\b|によると|据报道", re.IGNORECASE)
 _PRIMARY, _SECOND_HAND, _READ_BEFORE = 1.15, 0.85, 0.6
 _SCRAP, _SCRAP_WEIGHT = 330, 0.75  # BM25 flatters a few lines under a heading that matches
-_ON_SUBJECT = 1.2
+_ON_SUBJECT, _OFF_SUBJECT = 1.2, 0.3
+_LEADING, _NAMED_PLACE = 3, 2
 _MEASURE, _MEASURED = re.compile(r"\d ?(?:[%％×]|x\b|per ?cent|[mb]illion|[万亿億])|[$€£¥] ?\d"), 1.15
 _RECENT, _RECENT_YEARS = 0.15, 5
 
@@ -31,15 +34,21 @@ def is_primary(url: str) -> bool:
 
 
 def choose(
-    search: str, rankings: Sequence[Sequence[Candidate]], tokens: int, used: Iterable[str], today: date
+    search: str,
+    rankings: Sequence[Sequence[Candidate]],
+    tokens: int,
+    used: Iterable[str],
+    today: date,
+    subject: str = "",
 ) -> list[Passage]:
     """Takes from the rankings in turn, as their scores don't compare, until `tokens` are filled.
 
-    Measurements, and sources that are about the subject, first-hand or recent go up. Passages that gave quotes before
-    go down. Copies of a text count once.
+    Measurements, and sources that are about the subject, first-hand or recent go up. Passages that were read before,
+    or that never mention the report's subject, go down. Copies of a text count once.
     """
     places = [Place.of(quote_id) for quote_id in used]
-    ordered = (_by_preference(search, ranking, places, today) for ranking in rankings)
+    on_subject = ([_weighed_by_subject(candidate, subject) for candidate in ranking] for ranking in rankings)
+    ordered = (_by_preference(search, ranking, places, today) for ranking in on_subject)
     chosen: list[Passage] = []
     voices: dict[int, int] = {}
     for passage in filter(None, chain.from_iterable(zip_longest(*ordered))):
@@ -47,6 +56,13 @@ def choose(
             chosen.append(passage)
             tokens -= estimate_tokens(passage.text)
     return chosen
+
+
+def _weighed_by_subject(candidate: Candidate, subject: str) -> Candidate:
+    passage = candidate.passage
+    lacking = 1 - overlap(subject, f"{passage.title} {passage.heading} {passage.text}") if terms(subject) else 0
+    devoted = overlap(subject, passage.title) ** 2
+    return candidate._replace(score=candidate.score * _OFF_SUBJECT**lacking * (1 + devoted))
 
 
 def _by_preference(search: str, ranking: Sequence[Candidate], used: list[Place], today: date) -> list[Passage]:
@@ -68,12 +84,32 @@ def _by_preference(search: str, ranking: Sequence[Candidate], used: list[Place],
             score *= 1 + _RECENT * max(0, 1 - years / _RECENT_YEARS)
         score *= _PRIMARY if is_primary(url) else _SECOND_HAND if _HEARSAY.search(passage.text) else 1
         weighed.append((score, passage))
-    return _with_opening([passage for _, passage in sorted(weighed, key=lambda pair: -pair[0])], used)
+    passages = _with_opening([passage for _, passage in sorted(weighed, key=lambda pair: -pair[0])], used)
+    return _with_named(passages, used)
 
 
 def _with_opening(passages: list[Passage], used: list[Place]) -> list[Passage]:
     """A new source's opening says what it is and whether it still stands, so it follows the best passage."""
-    if not passages or any(place.source_id == passages[0].source_id for place in used):
+    if not passages or not _is_new(passages[0], used):
         return passages
     best, *rest = passages
     return [best, *sorted(rest, key=lambda passage: (passage.source_id, passage.start) != (best.source_id, 0))]
+
+
+def _with_named(passages: list[Passage], used: list[Place]) -> list[Passage]:
+    """A new source that the best one names may share no word with the question, so it gets the next place."""
+    leading = [passage.text for passage in passages[:_LEADING] if passage.source_id == passages[0].source_id]
+    names = set(possible_names(searchable(" ".join(leading))))
+    others = (passage for passage in passages if passage.source_id != passages[0].source_id)
+    named = [passage for passage in others if name_of(passage.title) in names and _is_new(passage, used)]
+    if not named:
+        return passages
+    own = [passage for passage in named if passage.source_id == named[0].source_id]
+    chosen = min(own, key=lambda passage: passage.start)
+    rest = [passage for passage in passages if passage != chosen]
+    rest.insert(min(_NAMED_PLACE, passages.index(chosen)), chosen)
+    return rest
+
+
+def _is_new(passage: Passage, used: list[Place]) -> bool:
+    return all(place.source_id != passage.source_id for place in used)

@@ -14,7 +14,7 @@ _CANDIDATES = 300
 _COMMON = 0.15  # of all passages
 _PHRASE_WEIGHT = 0.25
 _LEADERS = 3
-_MENTION_SHARE = 0.7
+_MENTION_SHARE = 0.8
 _REPEAT, _MOST_REPEATS = 0.95, 6
 _HOLDERS = "SELECT count(*) FROM words WHERE words MATCH ?"
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -38,8 +38,11 @@ def best_passages(database: sqlite3.Connection, query: str, limit: int) -> list[
     candidates = _candidates(database, {word: holders[word] for word in wanted}, total, max(_CANDIDATES, 2 * limit))
     factors = {term: weights[term] * _rarity_factor(count, total) for term, count in holders.items() if count}
     found = _weighed(database, _scores(database, candidates, factors))
-    for leader in _best_first(found)[:_LEADERS]:
-        _follow_mentions(database, found, leader)
+    leaders = _best_first(found)[:_LEADERS]
+    for leader in leaders:
+        is_best = leader == leaders[0]
+        rows = [leader, *(_introduction(database, found[leader].document_id) if is_best else [])]
+        _follow_mentions(database, found, found[leader], rows)
     varied = _varied(found)
     return [varied[row] for row in _best_first(varied)[:limit]]
 
@@ -83,18 +86,26 @@ def _best_first(found: dict[int, Found]) -> list[int]:
     return sorted(found, key=lambda row: (-found[row].score, row))
 
 
-def _follow_mentions(database: sqlite3.Connection, found: dict[int, Found], leader: int) -> None:
-    """A document that a leading passage names often holds the next step of the answer, in other words."""
-    (body,) = database.execute("SELECT body FROM words WHERE rowid = ?", (leader,)).fetchone()
-    named = f"""SELECT document_id, min(passage.id) FROM document JOIN passage ON document_id = document.id
-        WHERE name {_AMONG} GROUP BY name HAVING count(DISTINCT document_id) = 1"""
-    lead = found[leader]
-    for document_id, opening in database.execute(named, (json.dumps(possible_names(body)),)).fetchall():
-        best = next((row for row in _best_first(found) if found[row].document_id == document_id), opening)
-        own = found[best].score if best in found else 0.0
-        if document_id != lead.document_id and own < lead.score:
-            lifted = _weighed(database, {best: _MENTION_SHARE * lead.score + (1 - _MENTION_SHARE) * own})[best]
-            found[best] = lifted._replace(score=max(own, lifted.score))
+def _follow_mentions(database: sqlite3.Connection, found: dict[int, Found], lead: Found, rows: list[int]) -> None:
+    """A document that a leading one names often holds the next step of the answer, in other words."""
+    bodies = database.execute(f"SELECT body FROM words WHERE rowid {_AMONG}", (json.dumps(rows),))
+    names = [name for (body,) in bodies for name in possible_names(body)]
+    named = f"SELECT min(id) FROM document WHERE name {_AMONG} GROUP BY name HAVING count(*) = 1"
+    for (document_id,) in database.execute(named, (json.dumps(names),)).fetchall():
+        if document_id == lead.document_id:
+            continue
+        best = [row for row in _best_first(found) if found[row].document_id == document_id][:1]
+        for row in {*best, *_introduction(database, document_id)}:
+            own = found[row].score if row in found else 0.0
+            lifted = _weighed(database, {row: _MENTION_SHARE * lead.score + (1 - _MENTION_SHARE) * own})[row]
+            found[row] = lifted._replace(score=max(own, lifted.score))
+
+
+def _introduction(database: sqlite3.Connection, document_id: int) -> list[int]:
+    """The passage that says what a document is about. What stands above an early first heading is front matter."""
+    first = "SELECT id, heading FROM passage WHERE document_id = ? ORDER BY id LIMIT 2"
+    rows = database.execute(first, (document_id,)).fetchall()
+    return [row for row, heading in sorted(rows, key=lambda passage: not passage[1])][:1]
 
 
 def _varied(found: dict[int, Found]) -> dict[int, Found]:

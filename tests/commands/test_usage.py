@@ -58,3 +58,12 @@ def test_a_secret_key_that_was_left_empty_is_made_again(tmp_path):
     (tmp_path / "secret-key").touch()
     key = secret_key_in(tmp_path)
     assert len(key) > 50 and secret_key_in(tmp_path) == key
+
+
+@pytest.mark.parametrize(
+    ("flag", "value", "cure"), [("--read", "pumps", "https://example.com/a"), ("--language", "Deutsch!", "such as en")]
+)
+def test_a_mistyped_address_or_language_starts_no_run(site, flag, value, cure):
+    result = site.run("ask", "Why?", flag, value)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert value in result.stderr and cure in result.stderr

@@ -38,3 +38,9 @@ def test_sections_are_found_by_title_and_one_left_out_keeps_its_text():
 
 def test_a_title_is_one_plain_line():
     assert one_line("## Costs [3]\n at [a site](https://example.com)") == "Costs at a site"
+
+
+def test_a_planned_section_called_sources_is_no_reference_list():
+    planned = [Section("a", "Costs"), Section("b", "Sources")]
+    sections = read_sections("## Costs\n\nHigh.\n\n## Sources\n\nRivers feed it.", planned)
+    assert [claim.text for claim in sections[1].claims] == ["Rivers feed it."]

@@ -174,7 +174,7 @@ def test_a_cancelled_run_keeps_its_draft_and_has_no_report(standins):
 
 def test_the_built_in_model_defaults_to_a_small_quick_run():
     options = choose_options(builtin_model=True)
-    assert (options.depth, options.questions, options.words) == ("quick", 3, 400)
+    assert (options.depth, options.questions, options.words) == ("quick", 4, 520)
     assert choose_options(builtin_model=True, questions=9).questions == 9
 
 

@@ -44,3 +44,15 @@ def test_a_passage_that_gave_a_quote_makes_way():
 
 def test_reading_stops_when_its_tokens_are_filled():
     assert len(order(*(candidate(source, 900, 10) for source in range(9)), tokens=150)) == 2
+
+
+def test_a_passage_that_never_mentions_the_subject_gives_way():
+    ranking = [candidate(1, 900, 10), candidate(2, 900, 7, text=f"{PROSE} Geothermal ones too.")]
+    assert [p.source_id for p in choose("heat pumps", [ranking], 10_000, [], date(2026, 1, 1), "geothermal")] == [2, 1]
+
+
+def test_a_new_source_that_the_best_one_names_is_read_from_its_start():
+    naming = [candidate(1, start, 10, text=f"{PROSE} See Report 7.") for start in (900, 1800, 2700)]
+    named = [candidate(2, start, score, title="Report 7: Costs") for start, score in ((5000, 2), (100, 1))]
+    assert order(*naming, *named)[2] == (2, 100)
+    assert order(*naming, *named, used=[Place(2, 9000, 9010).quote_id])[2] == (1, 2700)
