@@ -7,6 +7,7 @@ does more than shorten it. The word lists are English; in other languages only t
 import re
 from dataclasses import replace
 from datetime import date
+from textwrap import shorten
 
 from research.method import citing
 from research.method.evidence import Quote
@@ -33,6 +34,7 @@ _QUALIFIERS = [
 ]
 _CLAUSE_BORDER = re.compile(r"[.;] | -- | — |,? but ")
 _ASIDE = re.compile(r" ?\((?:(?:for example|e\.g\.|see) [^()]*|[^()]*https?://[^()]*)\)")
+_FOOTNOTE = re.compile(r" \[[\d\s,–-]+\]| ?\[[\d\s,–-]*$")  # it would pass for one of the report's own citations
 _REPEATED_LABEL = re.compile(r"^(\w+): (?=.*\b\1\b)(.)", re.IGNORECASE)
 _NEEDS_ITS_SOURCE = re.compile(
     r"\b(?:[Ww]e|[Oo]ur|us|my|here|I(?=['’]| (?:am|have|was|will|do|think|believe|propose)\b))\b(?!-)"
@@ -42,7 +44,7 @@ _ITSELF = r"[A-Z]{2,}|paper|report|study|article|review|document|work"
 _LOOKS_BACK = re.compile(rf"(?:It|Its|They|Their|This(?! (?:{_ITSELF})\b)|These|That|Such)\b")
 _CURRENTLY = re.compile(r"(?<=\w) currently\b(?= )")
 _PREAMBLE = re.compile(r"^(?:The|These) findings \w+ that (.)")
-_SHORT_NAME_WORDS = 3
+_SHORT_NAME_WORDS, _LONGEST_NAME = 3, 60
 
 
 def looks_back(sentence: str) -> bool:
@@ -60,12 +62,13 @@ def as_stated(quote: Quote) -> str:
 
 def attributed(quote: Quote) -> str:
     name, month = quote.title.partition(":")[0], _month(quote)
-    name = one_line(name if len(name.split()) <= _SHORT_NAME_WORDS else quote.title)
+    name = one_line(name if len(name.split()) <= _SHORT_NAME_WORDS else quote.title).rstrip(".")
+    name = shorten(name, _LONGEST_NAME, placeholder="…") if " " in name else name
     return f"{name}{f' ({month})' if month else ''}: “{_bare(quote)}”"
 
 
 def _bare(quote: Quote) -> str:
-    text = one_line(_ASIDE.sub("", quote.text)).removeprefix("- ")
+    text = one_line(_FOOTNOTE.sub("", _ASIDE.sub("", quote.text))).removeprefix("- ")
     return _REPEATED_LABEL.sub(lambda label: label[2].upper(), text)
 
 

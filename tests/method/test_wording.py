@@ -47,6 +47,14 @@ def test_other_sentences_stand_as_they_are(text):
     assert stated(text) == text
 
 
+def test_a_long_title_is_cut_at_a_word():
+    title = "A long comparison of twelve heat pumps in the old houses of three cold towns."
+    assert (
+        stated("We like it.", title, "")
+        == "A long comparison of twelve heat pumps in the old houses of…: “We like it.”"
+    )
+
+
 def test_a_sources_now_is_dated_in_its_own_clause():
     assert (
         stated("The target is 9%, but it currently uses 8%.") == "The target is 9%, but it, as of March 2019, uses 8%."
@@ -59,11 +67,12 @@ def test_a_sources_now_is_dated_in_its_own_clause():
     [
         ("Most pumps work (at https://example.com/list).", "Most pumps work."),
         ("Tests (for example in Oslo) agree (except in winter).", "Tests agree (except in winter)."),
+        ("Pumps are quiet [3, 4] and cheap [", "Pumps are quiet and cheap"),
         ("Noise: the noise is low.", "The noise is low."),
         ("Myth: pumps are loud.", "Myth: pumps are loud."),
     ],
 )
-def test_examples_addresses_and_repeated_labels_are_left_out(text, fact):
+def test_examples_addresses_footnotes_and_repeated_labels_are_left_out(text, fact):
     assert stated(text) == fact
 
 
