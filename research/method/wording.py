@@ -95,7 +95,9 @@ def _qualifiers(text: str) -> set[int]:
 def hold_body(section: Section, citables: list[Citable]) -> Section:
     """The writer's first sentence, as a conclusion from the facts, and then each fact as it stands."""
     first = (_PREAMBLE.sub(lambda match: match[1].upper(), claim.text) for claim in section.claims[:1])
-    own = (text for text in first if all(similarity(text, citable.text) < _COPIED for citable in citables))
+    denying = _QUALIFIERS[0]  # it makes "not without a cost" into "no cost", and its judge agrees
+    fresh = (text for text in first if all(similarity(text, citable.text) < _COPIED for citable in citables))
+    own = (text for text in fresh if not denying.search(text))
     return citing.of_facts(section, citables, tuple(Sentence("", text, premises=_labels(citables)) for text in own))
 
 

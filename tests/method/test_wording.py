@@ -201,10 +201,11 @@ def test_a_later_question_is_not_shown_the_sentences_that_are_facts_already(stan
 
 
 @pytest.mark.usefixtures("db")
-def test_a_lead_that_fails_its_check_is_left_out(standins):
+@pytest.mark.parametrize("lead", ["They probably suit everyone.", "They come with no significant cost."])
+def test_a_lead_that_fails_its_check_or_denies_something_is_left_out(standins, lead):
     serve(standins, {"/a": page([SAVING, NOISE, GRANT, *prose(1)])})
     facts = {"facts": [{"fact": text, "sentences": []} for text in (SAVING, NOISE, GRANT)]}
-    script(standins, answer=lambda _: facts, report=lambda _: "They probably suit everyone.")
+    script(standins, answer=lambda _: facts, report=lambda _: lead)
     claims = research(questions=1, close_wording=True).report.draft.section("part1").claims
     assert [claim.text for claim in claims] == [SAVING, NOISE, GRANT]
     assert len(standins.model.calls_for("report")) == 1
