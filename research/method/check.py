@@ -18,7 +18,7 @@ from research.text.inline import plain
 from research.text.parse import cells
 from research.text.words import overlap
 
-VERBATIM = "The sentence is its quote, word for word."
+VERBATIM = "The sentence keeps to the words of its quote."
 _ROUNDS = 3
 _RIVAL = 0.5
 _SAME_LANGUAGE = 0.4

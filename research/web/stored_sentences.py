@@ -37,7 +37,7 @@ SENTENCES = (
     _("%(number)s files could not be read; their collection, under Documents, says why."),
     _("The plan could not be written."),
     # Verdicts
-    _("The sentence is its quote, word for word."),
+    _("The sentence keeps to the words of its quote."),
     _("A person wrote it, and named no source."),
     _("Its source no longer says this."),
     _("It rests on a sentence that is not supported."),
