@@ -46,7 +46,7 @@ def answer(run: Run, jobs: Jobs, step: Step, passages: list[Passage]) -> list[Fa
     def inputs(variant: int) -> Inputs:
         # Variants read different passages, so they add coverage as well as diversity.
         own = range(variant % len(passages), len(passages), setting.variants)
-        fresh = [line for line in lines if not (close and _is_taken(line, run, step, passages))]
+        fresh = _untaken(lines, passages, run.facts) if close and not (run.options.short or step.only_source) else lines
         shown = [
             passages[index].model_dump(include={"title", "heading", "published"})
             # A straight quotation mark that the model copies would end its JSON string.
@@ -78,10 +78,14 @@ def _in_reading_order(facts: list[Fact]) -> list[Fact]:
     return sorted(facts, key=lambda fact: (sources.index(places[fact.cites].source_id), places[fact.cites].start))
 
 
-def _is_taken(line: Line, run: Run, step: Step, passages: list[Passage]) -> bool:
+def _untaken(lines: list[Line], passages: list[Passage], facts: list[Fact]) -> list[Line]:
     """A small model picks the same sentence for every question that it is shown with."""
-    quotes = () if run.options.short or step.only_source else (quote for fact in run.facts for quote in fact.quotes)
-    return any(quote.origin == passages[line.passage].origin and line.text in quote.text for quote in quotes)
+    quotes = [quote for fact in facts for quote in fact.quotes]
+    return [
+        line
+        for line in lines
+        if not any(quote.origin == passages[line.passage].origin and line.text in quote.text for quote in quotes)
+    ]
 
 
 def number_lines(passages: list[Passage]) -> list[Line]:

@@ -26,8 +26,8 @@ def follow(run: Run, jobs: Jobs, step: Step) -> None:
 
 def _next_name(run: Run, jobs: Jobs, step: Step) -> str:
     asked = [finding.question for finding in run.findings[1:]]
-    if run.unmentioned:  # if a name of the request stays unknown, no other lookup can bring an answer
-        return next((name for name in run.unmentioned if name not in asked), "")
+    if unmentioned := run.unmentioned:  # while one of these stays unknown, no other lookup can bring an answer
+        return next((name for name in unmentioned if name not in asked), "")
     titles = {quote.title for fact in run.facts for quote in fact.quotes}
 
     def is_followed(name: str) -> bool:

@@ -21,7 +21,7 @@ from research.text.words import overlap, terms
 _RESTATES = 0.5  # of a sentence's terms, found in one fact
 _COPIED = 0.7
 _LINKS = terms("additionally although because besides furthermore moreover still thus therefore though yet says")
-_QUALIFIERS = [
+_NEGATION, *_HEDGES = [
     re.compile(rf"\b(?:{words})\b", re.IGNORECASE)
     for words in (
         r"no|not|never|without|unlikely|cannot|\w+n['’]t",
@@ -89,15 +89,15 @@ def keeps_close(text: str, fact: str, subject: str = "") -> bool:
 
 
 def _qualifiers(text: str) -> set[int]:
-    return {kind for kind, words in enumerate(_QUALIFIERS) if words.search(text)}
+    return {kind for kind, words in enumerate([_NEGATION, *_HEDGES]) if words.search(text)}
 
 
 def hold_body(section: Section, citables: list[Citable]) -> Section:
     """The writer's first sentence, as a conclusion from the facts, and then each fact as it stands."""
     first = (_PREAMBLE.sub(lambda match: match[1].upper(), claim.text) for claim in section.claims[:1])
-    denying = _QUALIFIERS[0]  # it makes "not without a cost" into "no cost", and its judge agrees
     fresh = (text for text in first if all(similarity(text, citable.text) < _COPIED for citable in citables))
-    own = (text for text in fresh if not denying.search(text))
+    # A small model makes "not without a cost" into "no cost", and its judge agrees.
+    own = (text for text in fresh if not _NEGATION.search(text))
     return citing.of_facts(section, citables, tuple(Sentence("", text, premises=_labels(citables)) for text in own))
 
 

@@ -47,8 +47,8 @@ def _summary(run: Run, jobs: Jobs, turn: Rewrite) -> Written:
     words = min(220, max(30, run.options.words // 12))
     known = [run.request, *(citable.text for citable in turn.citables)]
     # Shown here, a guess that names what no source did finds its way into the summary; with a small model, any does.
-    dropped = [claim for claim in run.progress.dropped if not unknown_names(claim, " ".join(known))]
-    dropped = [] if run.options.holds_wording else dropped[:6]
+    guessed = [] if run.options.holds_wording else run.progress.dropped
+    dropped = [claim for claim in guessed if not unknown_names(claim, " ".join(known))][:6]
     inputs = {"facts": _numbered(turn), "dropped": dropped, "words": words + 100, "length": words}
     if run.options.short:
         if run.options.holds_wording and run.unmentioned:  # a small model would answer from other people's facts
