@@ -25,6 +25,8 @@ def lift_markers(text: str) -> tuple[str, list[Marker]]:
         if match["numbers"]:
             plain += text[read : match.start()]
             read = match.end()
+            if text[read : read + 1] in (",", ".", ";"):  # "Yes, [2], if"
+                plain = plain.removesuffix(",")
             markers.append(Marker(len(plain), _labels(match["numbers"]), bool(match["inferred"])))
     return plain + text[read:], markers
 

@@ -11,6 +11,7 @@ _ENDS_UNSPACED = re.compile(f"[{UNSPACED}。！？」』）]$")
 _INLINE_SPAN = re.compile(r"`[^`\n]+`|\*\*(?=\S).+?\*\*|\*(?=\S)[^*\n]+(?<=\S)\*|\[[^\]\n]*\]\([^)\s]*\)")
 # The splitter takes any lone capital before a stop for an initial.
 _LETTERED = re.compile(r"\b(?i:phase|part|type|class|stage|plan|option|appendix|annex|series|war) [A-Z]\. (?=[A-Z])")
+_DOTTED_NAME = re.compile(r"(?<=\w)\.[A-Za-z_]")  # "typing.Required", "ASP.NET"
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
@@ -20,6 +21,8 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     boundaries = [boundary["end_index"] for boundary in sentencex.get_sentence_boundaries("en", text)]
     for end in [*boundaries, *(match.end() for match in _LETTERED.finditer(text))]:
         opened = next((stop for start, stop in inline if start < end < stop), None)
+        if _DOTTED_NAME.match(text, end - 1):
+            continue
         if opened is None:
             ends.add(end)
         elif not text[end:opened].strip("*") and text[opened : opened + 1].isspace():

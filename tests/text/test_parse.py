@@ -98,3 +98,12 @@ def test_a_corrected_sentence_keeps_its_id():
     new = carry_ids(old, parse_blocks("Dogs bark. Single-threaded code runs about 10% slower."), "second")
     assert new[0].sentences[1].id == old[0].sentences[0].id
     assert new[0].sentences[0].id != old[0].sentences[1].id
+
+
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [("Yes, [2, 5], if it fits.", "Yes, if it fits."), ("Yes, [2], [5].", "Yes."), ("Yes, [2] if so.", "Yes, if so.")],
+)
+def test_a_marker_between_commas_leaves_no_double(typed, text):
+    ((sentence,),) = (block.sentences for block in parse_blocks(typed))
+    assert (sentence.text, sentence.cites[0]) == (text, "2")

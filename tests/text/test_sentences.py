@@ -15,3 +15,9 @@ from research.text.sentences import sentence_spans
 def test_a_lone_capital_ends_a_sentence_unless_it_is_an_initial(sentences):
     text = " ".join(sentences)
     assert [text[start:end] for start, end in sentence_spans(text)] == sentences
+
+
+def test_a_dotted_name_ends_no_sentence():
+    sentences = ["It adds typing.Required to ASP.NET.", "Then it stops."]
+    text = " ".join(sentences)
+    assert [text[start:end] for start, end in sentence_spans(text)] == sentences
