@@ -11,6 +11,7 @@ from research.sources.keywords import searchable
 from research.sources.mentions import name_of, possible_names
 from research.sources.web.scope import host_of
 from research.text.quotes import Place
+from research.text.titles import split_status
 from research.text.words import estimate_tokens, overlap, terms
 
 _FIRST_HAND_SITE = re.compile(r"\.(gov|edu|int|mil)$|\.(gov|go|gouv|ac|edu)\.[a-z]{2}$|(^|\.)europa\.eu$")
@@ -20,6 +21,7 @@ _SCRAP, _SCRAP_WEIGHT = 330, 0.75  # BM25 flatters a few lines under a heading t
 _ON_SUBJECT, _OFF_SUBJECT = 1.2, 0.3
 _LEADING, _NAMED_PLACE = 3, 2
 _MEASURE, _MEASURED = re.compile(r"\d ?(?:[%％×]|x\b|per ?cent|[mb]illion|[万亿億])|[$€£¥] ?\d"), 1.15
+_NOT_IN_FORCE = 0.35
 _RECENT, _RECENT_YEARS = 0.15, 5
 
 
@@ -44,7 +46,7 @@ def choose(
     """Takes from the rankings in turn, as their scores don't compare, until `tokens` are filled.
 
     Measurements, and sources that are about the subject, first-hand or recent go up. Passages that were read before,
-    or that never mention the report's subject, go down. Copies of a text count once.
+    that never mention the report's subject, or whose source is not in force go down. Copies of a text count once.
     """
     places = [Place.of(quote_id) for quote_id in used]
     on_subject = ([_weighed_by_subject(candidate, subject) for candidate in ranking] for ranking in rankings)
@@ -79,6 +81,8 @@ def _by_preference(search: str, ranking: Sequence[Candidate], used: list[Place],
             score *= _SCRAP_WEIGHT
         if _MEASURE.search(passage.text):
             score *= _MEASURED
+        if split_status(passage.title)[1]:
+            score *= _NOT_IN_FORCE
         if passage.published:
             years = max(0, (today - date.fromisoformat(passage.published)).days) / 365
             score *= 1 + _RECENT * max(0, 1 - years / _RECENT_YEARS)

@@ -56,3 +56,7 @@ def test_a_new_source_that_the_best_one_names_is_read_from_its_start():
     named = [candidate(2, start, score, title="Report 7: Costs") for start, score in ((5000, 2), (100, 1))]
     assert order(*naming, *named)[2] == (2, 100)
     assert order(*naming, *named, used=[Place(2, 9000, 9010).quote_id])[2] == (1, 2700)
+
+
+def test_a_document_that_is_not_in_force_gives_way_to_a_weaker_match():
+    assert order(candidate(1, 900, 10, title="Minutes (withdrawn)"), candidate(2, 900, 6))[0] == (2, 900)

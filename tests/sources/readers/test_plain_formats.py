@@ -201,3 +201,18 @@ def test_any_jumble_of_markup_reads_as_clean_text(name):
             assert "empty" in str(error), source
         else:
             assert text == printable(text).strip() and "\n\n\n" not in text, source
+
+
+@pytest.mark.parametrize(
+    ("status", "title"),
+    [
+        ("Rejected", "Pumps (rejected)"),
+        ("SUPERSEDED by ADR 9", "Pumps (superseded)"),
+        ("Final", "Pumps"),
+        ("Proposed Standard", "Pumps"),
+        ("Accepted, not withdrawn", "Pumps"),
+    ],
+)
+def test_a_title_says_when_its_document_is_not_in_force(status, title):
+    fields = f"Title: Pumps\nStatus: {status}\n"
+    assert read(f"{fields}\nText.", "a.txt").title == read(f"---\n{fields}---\nText.", "a.md").title == title
