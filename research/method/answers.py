@@ -1,37 +1,20 @@
 """Answers a question with facts. The model points at numbered sentences, and code copies the quotes."""
 
-from collections import Counter
-from itertools import groupby
-from typing import NamedTuple
-
-from research.method.evidence import Fact, Passage, Quote, evidence_in
+from research.method.evidence import Fact, Passage, evidence_in
 from research.method.evolution import evolve
+from research.method.gists import quotes_for
 from research.method.jobs import Inputs, Jobs
+from research.method.lines import MOST_LINES, RECOGNISED, Line, named_lines, number_lines, quotes_of
 from research.method.prose import one_line
 from research.method.state import Run, Step
 from research.method.veto import figures, veto
-from research.method.wording import as_stated, attributed, looks_back
+from research.method.wording import stands_alone
 from research.text.align import similarity
 from research.text.languages import detect_language
 from research.text.quotes import Place
-from research.text.sentences import sentence_spans
-from research.text.words import count_words, overlap, terms
+from research.text.words import overlap, terms
 
-_MOST_LINES = 3
-_RECOGNISED = 0.4  # with less of its wording found, a fact is a translation or a loose paraphrase
 _SAME_FACT = 0.75
-_NAMED_BONUS = 0.5  # of a rare word: a small model often miscounts, so its number only breaks a tie
-_SHARED, _LABEL_WORDS = 2, 3
-_TITLED = 0.5
-
-
-class Line(NamedTuple):
-    number: int
-    source_id: int
-    passage: int
-    start: int
-    end: int
-    text: str
 
 
 def answer(run: Run, jobs: Jobs, step: Step, passages: list[Passage]) -> list[Fact]:
@@ -39,6 +22,9 @@ def answer(run: Run, jobs: Jobs, step: Step, passages: list[Passage]) -> list[Fa
         return []
     lines = number_lines(passages)
     setting, close = run.options.answer, run.options.close_wording
+    offered = lines
+    if close and not (run.options.short or step.only_source):
+        offered = _untaken([line for line in lines if stands_alone(line.text)], passages, run.facts)
     item = run.item(step.section_id)
     words = item.words if item else 0
     limit = 2 if run.options.short else min(10, max(3, words // 40) if close else max(4, words // 30))
@@ -46,11 +32,10 @@ def answer(run: Run, jobs: Jobs, step: Step, passages: list[Passage]) -> list[Fa
     def inputs(variant: int) -> Inputs:
         # Variants read different passages, so they add coverage as well as diversity.
         own = range(variant % len(passages), len(passages), setting.variants)
-        fresh = _untaken(lines, passages, run.facts) if close and not (run.options.short or step.only_source) else lines
         shown = [
             passages[index].model_dump(include={"title", "heading", "published"})
             # A straight quotation mark that the model copies would end its JSON string.
-            | {"lines": [(line.number, line.text.replace('"', "'")) for line in fresh if line.passage == index]}
+            | {"lines": [(line.number, line.text.replace('"', "'")) for line in offered if line.passage == index]}
             for index in own
         ]
         shown = [passage for passage in shown if passage["lines"]]
@@ -67,7 +52,7 @@ def answer(run: Run, jobs: Jobs, step: Step, passages: list[Passage]) -> list[Fa
         facts += [fact for fact in found if not is_known(fact, facts)]
     if step.only_source:  # the question is an outdated sentence, and only what now stands in its place is wanted
         facts.sort(key=lambda fact: -similarity(fact.text, step.question))
-        return [fact for fact in facts[:1] if similarity(fact.text, step.question) >= _RECOGNISED]
+        return [fact for fact in facts[:1] if similarity(fact.text, step.question) >= RECOGNISED]
     return _in_reading_order(facts) if close and not run.options.short else facts
 
 
@@ -88,71 +73,22 @@ def _untaken(lines: list[Line], passages: list[Passage], facts: list[Fact]) -> l
     ]
 
 
-def number_lines(passages: list[Passage]) -> list[Line]:
-    """In the order in which they are shown: the best source first, and each source as it reads."""
-    sources = [passage.source_id for passage in passages]
-    lines: list[Line] = []
-    for index, passage in sorted(enumerate(passages), key=lambda p: (sources.index(p[1].source_id), p[1].start)):
-        for start, end in sentence_spans(passage.text):
-            if _states_something(text := passage.text[start:end]):
-                lines.append(Line(len(lines) + 1, passage.source_id, index, start, end, text))
-    return lines
-
-
-def _states_something(sentence: str) -> bool:
-    """Headings and questions are no evidence."""
-    return bool(terms(sentence)) and not sentence.startswith("# ") and not sentence.endswith(("?", "？"))
-
-
 def ground(text: str, numbers: list[int], lines: list[Line], passages: list[Passage]) -> Fact | None:
     """The fact with the sentences that really say it; None if it has figures that they lack."""
-    named = _named(numbers, lines)
+    named = named_lines(numbers, lines)
     matched = _best_lines(text, lines, named)
-    recognised = overlap(text, " ".join(line.text for line in matched)) >= _RECOGNISED
+    recognised = overlap(text, " ".join(line.text for line in matched)) >= RECOGNISED
     for choice in (matched if recognised else named, sorted({*matched, *named})):
-        quotes = _quotes(choice, passages)
+        quotes = quotes_of(choice, passages)
         if text and quotes and (recognised or named) and not veto(text, evidence_in(quotes)):
             return Fact(text=text, quotes=quotes)
     return None
 
 
-def quotes_for(
-    gist: str, numbers: list[int], lines: list[Line], passages: list[Passage], *, each_source: bool = False
-) -> list[Fact]:
-    """The sentence that a gist comes from, as its source states it. A hop's gist may join those of several sources."""
-    named = _named(numbers, lines)
-
-    spread = Counter(term for line in lines for term in terms(line.text))
-
-    def shared(line: Line) -> frozenset[str]:
-        """Every sentence of a source is about its title, so those words tell none from another."""
-        return terms(gist) & terms(line.text) - terms(passages[line.passage].title)
-
-    def fit(line: Line) -> float:
-        return sum(spread[term] ** -0.5 for term in shared(line)) + _NAMED_BONUS * (line in named)
-
-    def fact(line: Line) -> Fact:
-        before = [other for other in lines if (other.number + 1, other.passage) == (line.number, line.passage)]
-        (quote,) = _quotes([*before, line] if looks_back(line.text) else [line], passages)
-        lacks_subject = each_source and overlap(quote.title, quote.text) < _TITLED
-        return Fact(text=attributed(quote) if lacks_subject else as_stated(quote), quotes=[quote])
-
-    ranked = sorted((line for line in lines if count_words(line.text) > _LABEL_WORDS), key=fit, reverse=True)
-    best = ranked[:1]
-    if each_source:
-        leading = {line.source_id: line for line in reversed(ranked)}
-        best += [line for line in leading.values() if overlap(passages[line.passage].title, gist) >= _TITLED]
-    return [fact(line) for line in dict.fromkeys(best) if len(shared(line)) >= (1 if each_source else _SHARED)]
-
-
-def _named(numbers: list[int], lines: list[Line]) -> list[Line]:
-    return [lines[number - 1] for number in sorted(set(numbers)) if 1 <= number <= len(lines)][:_MOST_LINES]
-
-
 def _needs_no_translation(
     text: str, numbers: list[int], lines: list[Line], passages: list[Passage], language: str
 ) -> bool:
-    source = passages[next(iter(_named(numbers, lines) or lines)).passage].text if lines else ""
+    source = passages[next(iter(named_lines(numbers, lines) or lines)).passage].text if lines else ""
     written, read = language or detect_language(text), detect_language(source)
     return written == read or not (written and read)
 
@@ -172,7 +108,7 @@ def _best_lines(text: str, lines: list[Line], named: list[Line]) -> list[Line]:
     """Covers the fact's wording with a few sentences of one source, preferring those that the model named."""
     missing = set(terms(text))
     chosen: list[Line] = []
-    while lines and len(chosen) < _MOST_LINES:
+    while lines and len(chosen) < MOST_LINES:
         best = max(lines, key=lambda line: len(missing & terms(line.text)) + (1.5 if line in named else 0))
         is_afar = bool(chosen) and best.passage != chosen[0].passage
         if len(missing & terms(best.text)) < (1 if best in named else 4 if is_afar else 2):
@@ -181,10 +117,3 @@ def _best_lines(text: str, lines: list[Line], named: list[Line]) -> list[Line]:
         missing -= terms(best.text)
         lines = [line for line in lines if line != best and (line.source_id == best.source_id or line in named)]
     return sorted(chosen)
-
-
-def _quotes(lines: list[Line], passages: list[Passage]) -> list[Quote]:
-    """One quote for each run of neighbouring sentences."""
-    runs = groupby(enumerate(lines), lambda pair: (pair[1].passage, pair[1].number - pair[0]))
-    spans = ([line for _, line in neighbours] for _, neighbours in runs)
-    return [passages[span[0].passage].quote(span[0].start, span[-1].end) for span in spans]

@@ -15,7 +15,7 @@ from research.method.veto import figures, veto, veto_derived
 from research.method.wording import as_stated, attributed
 from research.text.draft import Section, Sentence, State
 from research.text.inline import plain
-from research.text.parse import cells
+from research.text.rows import statements
 from research.text.words import overlap
 
 VERBATIM = "The sentence keeps to the words of its quote."
@@ -38,12 +38,11 @@ def _strangers(claim: str, evidence: list[str]) -> list[str]:
 
 
 class Check:
-    def __init__(self, sections: list[Section], elsewhere: list[Sentence], quotes: dict[str, Quote]) -> None:
+    def __init__(self, sections: list[Section], elsewhere: list[Section], quotes: dict[str, Quote]) -> None:
         self.sections = sections
         self.quotes = quotes
-        self.claims = {claim.id: claim for claim in [*elsewhere, *(c for s in sections for c in s.claims)]}
-        tables = (block for section in sections for block in section.blocks if block.kind == "table")
-        self.headers = {row.id: cells(table.sentences[0].text) for table in tables for row in table.claims}
+        self.claims = {claim.id: claim for section in [*elsewhere, *sections] for claim in section.claims}
+        self.rows = statements(block for section in [*sections, *elsewhere] for block in section.blocks)
 
     def run(self, jobs: Jobs, key: str, facts: list[Fact], afresh: list[str], batch: int) -> list[Section]:
         """Settles the sentences that are `unchecked`, and looks among `facts` for sources that disagree."""
@@ -75,11 +74,7 @@ class Check:
         return [section.map_claims(self._final) for section in self.sections]
 
     def _wording(self, claim: Sentence) -> str:
-        """A table row means something only with its headers."""
-        if claim.id not in self.headers:
-            return plain(claim.text)
-        pairs = zip(self.headers[claim.id], cells(claim.text), strict=False)
-        return plain("; ".join(f"{header}: {cell}" for header, cell in pairs if cell))
+        return plain(self.rows.get(claim.id, claim.text))
 
     def _by_code(self, claim: Sentence) -> Sentence:
         if claim.state != State.UNCHECKED:
@@ -90,7 +85,7 @@ class Check:
         quotes = [self.quotes[quote_id] for quote_id in claim.cites]
         if reason := veto(claim.text, evidence_in(quotes)):
             return replace(claim, state=State.DOUBTFUL, reason=reason)
-        if any(_is_verbatim(claim.text, quote) for quote in quotes):
+        if any(_is_verbatim(self.rows.get(claim.id, claim.text), quote) for quote in quotes):
             return replace(claim, state=State.SUPPORTED, reason=VERBATIM)
         return claim
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from research.method.state import Citable
-from research.text.draft import Block, Section, Sentence
+from research.text.draft import Section, Sentence
+from research.text.rows import statements, tabulated
 from research.text.words import overlap, terms
 from research.text.write import write_blocks
 
@@ -14,7 +15,8 @@ _MOST_PREMISES = 6
 
 def standing(sections: list[Section]) -> list[Citable]:
     claims = (claim for section in sections for claim in section.claims if claim.is_grounded)
-    return [Citable(text=claim.text, cites=claim.cites, sentence_id=claim.id) for claim in claims]
+    rows = statements(block for section in sections for block in section.blocks)
+    return [Citable(text=rows.get(claim.id, claim.text), cites=claim.cites, sentence_id=claim.id) for claim in claims]
 
 
 def with_markers(section: Section, citables: list[Citable]) -> str:
@@ -25,7 +27,7 @@ def with_markers(section: Section, citables: list[Citable]) -> str:
 def of_facts(section: Section, citables: list[Citable], lead: tuple[Sentence, ...] = ()) -> Section:
     """The section written by code: its supported sentences, then the new facts."""
     facts = [Sentence("", fact.text, (str(n),)) for n, fact in enumerate(citables, 1) if fact.was_found]
-    return replace(section, blocks=(Block("", "paragraph", (*lead, *facts)),)) if facts else section
+    return replace(section, blocks=tabulated([*lead, *facts])) if facts else section
 
 
 def resolve(claim: Sentence, citables: list[Citable], *, may_infer: bool) -> Sentence:

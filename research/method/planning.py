@@ -6,12 +6,14 @@ from functools import partial
 
 from research.method.evolution import evolve
 from research.method.jobs import Inputs, JobFailed, Jobs, Waiting, together
-from research.method.options import SKIPPED, Evolution, Options
+from research.method.kinds import is_short, kind_of
+from research.method.options import SKIPPED, Evolution
 from research.method.prose import one_line, read_sections
 from research.method.state import PlanItem, Revision, Run, RunFailed
 from research.text.align import carry_ids, pair_texts
 from research.text.draft import Section
 from research.text.languages import labels_for
+from research.text.words import terms
 
 MOST_SECTIONS = 12
 _SHORT_ANSWER_WORDS = 60
@@ -25,22 +27,29 @@ def make_plan(run: Run, jobs: Jobs) -> None:
         words = _SHORT_ANSWER_WORDS if options.short else options.words
         run.plan = [PlanItem(id="part1", title=title, goal=one_line(run.request), words=words)]
         return
-    inputs = {"limit": options.sections, "words": 40 * options.sections, "clarify": options.review_plan}
+    inputs: Inputs = {"limit": options.sections, "words": 40 * options.sections, "clarify": options.review_plan}
+    if options.holds_wording:
+        inputs["kind"] = kind_of(run.request)
     try:
         ahead = _draft_ahead(run, jobs, inputs)
         reply = evolve(jobs, "plan", "plan", options.plan, lambda _: inputs)
     except JobFailed as error:
         raise RunFailed(f"The plan could not be written. {error}") from error
-    run.plan = _with_ids_of(ahead, _items(options, reply))
+    run.plan = _with_ids_of(ahead, _items(run, reply))
     if options.review_plan and not run.progress.ending:
         run.progress.awaiting_review = True
         run.progress.clarify = [one_line(question) for question in reply["clarify"][:3] if question.strip()]
 
 
-def _items(options: Options, reply: Inputs) -> list[PlanItem]:
+def _items(run: Run, reply: Inputs) -> list[PlanItem]:
+    options = run.options
     sections = reply["sections"][: 1 if options.short else MOST_SECTIONS]
     words = _SHORT_ANSWER_WORDS if options.short else options.words // len(sections)
     subject = "" if options.short else one_line(reply["subject"])
+    if options.holds_wording and len(terms(subject)) == 1 and is_short(run.request):
+        subject = one_line(
+            run.request
+        )  # a small model names the field, as in "packaging", and searches stray all over it
     return [
         PlanItem(
             id=f"part{n}", title=one_line(part["title"]), goal=one_line(part["goal"]), words=words, subject=subject
@@ -55,7 +64,7 @@ def _draft_ahead(run: Run, jobs: Jobs, inputs: Inputs) -> list[PlanItem]:
     is_revised = options.plan.variants == 1 and options.plan.rounds
     if not is_revised or options.whole_draft or options.review_plan or run.tokens_left is not None:
         return []
-    items = _items(options, evolve(jobs, "plan", "plan", Evolution(), lambda _: inputs))
+    items = _items(run, evolve(jobs, "plan", "plan", Evolution(), lambda _: inputs))
     with suppress(Waiting):
         together(partial(_draft, replace(run, plan=items), jobs, [item]) for item in items)
     return items

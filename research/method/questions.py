@@ -7,6 +7,7 @@ from research.method.answers import answer, is_known
 from research.method.evidence import Finding, Passage
 from research.method.evolution import evolve
 from research.method.jobs import Inputs, JobFailed, Jobs
+from research.method.kinds import is_narrow
 from research.method.lookup import of_the_same_origins
 from research.method.options import SKIPPED
 from research.method.prose import one_line
@@ -87,7 +88,7 @@ def _write_question(run: Run, jobs: Jobs, step: Step) -> bool:
             run.progress.ending = run.progress.ending or "nothing_new"
         return bool(step.question)
     item = run.item(step.section_id)
-    is_first = not any(finding.section_id == step.section_id for finding in run.findings)
+    is_first = _is_first(run, step)
     if item and item.goal and is_first and run.options.plan_asks_first:
         _ask_the_plan(step, item)
         return True
@@ -102,6 +103,10 @@ def _write_question(run: Run, jobs: Jobs, step: Step) -> bool:
     return True
 
 
+def _is_first(run: Run, step: Step) -> bool:
+    return not any(finding.section_id == step.section_id for finding in run.findings)
+
+
 def _keep_on_subject(step: Step, item: PlanItem) -> None:
     """With nothing found yet, a question that has lost its subject has only followed the draft's guesses."""
     if overlap(item.subject, step.question) < _ON_SUBJECT <= overlap(item.subject, item.goal):
@@ -109,7 +114,7 @@ def _keep_on_subject(step: Step, item: PlanItem) -> None:
 
 
 def _ask_the_plan(step: Step, item: PlanItem) -> None:
-    step.question, step.search = item.goal, f"{item.subject} {item.title}".strip()
+    step.question, step.search = item.goal, f"{item.own_subject} {item.title}".strip()
 
 
 def _may_be_covered(run: Run) -> bool:
@@ -183,4 +188,8 @@ def _search_inputs(run: Run, step: Step) -> Inputs:
     tokens = run.options.reading // (_LOOKUP_SHARE if step.is_lookup else 1)
     item = None if is_aimed else run.item(step.section_id)
     asked = step.model_dump(include={"question", "search", "only_source"})
-    return asked | {"tokens": tokens, "used": used, "subject": item.subject if item else ""}
+    # A person may lead away from the request: in the plan's review, by an instruction, or in a follow-up (no subject).
+    is_planned = item and item.subject and _is_first(run, step) and not run.options.review_plan
+    within = run.request if run.options.holds_wording and is_planned and is_narrow(run.request) else ""
+    steering = {"subject": item.own_subject if item else "", "within": within}
+    return asked | steering | {"tokens": tokens, "used": used}

@@ -36,13 +36,14 @@ def open_revisions(run: Run) -> None:
 def rewrite(run: Run, jobs: Jobs, turn: Rewrite) -> None:
     written = writing.write(run, jobs, turn)
     scope = {section.id for section in turn.base}
-    elsewhere = [claim for section in run.draft.sections if section.id not in scope for claim in section.claims]
+    others = [section for section in run.draft.sections if section.id not in scope]
+    elsewhere = [claim for section in others for claim in section.claims]
     sections = [
         _reopen(base, turn) if new == base else _attribute(run, turn, base, new, elsewhere)
         for base, new in zip(turn.base, written.sections, strict=True)
     ]
     known = [fact for finding in run.findings[: turn.known] for fact in run.usable(finding)]
-    sections = Check(sections, elsewhere, run.quotes).run(jobs, turn.key, known, turn.rechecks, run.options.check_batch)
+    sections = Check(sections, others, run.quotes).run(jobs, turn.key, known, turn.rechecks, run.options.check_batch)
     if turn.kind == "polish" and run.options.holds_wording:
         sections = list(map(wording.without_doubted_lead, sections))
 

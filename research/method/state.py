@@ -1,5 +1,6 @@
 """A run as the method sees it. The caller loads it, lets `loop.advance` change it, and stores what changed."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,9 +11,11 @@ from research.method.evidence import Fact, Finding, Quote
 from research.method.options import Options
 from research.text.draft import Draft, Section
 from research.text.quotes import source_of
+from research.text.words import overlap
 
 Ending = Literal["", "cap", "covered", "nothing_new", "budget", "asked"]
 RewriteKind = Literal["revise", "polish", "summary", "check"]
+_BETWEEN_THINGS = re.compile(r",? (?:and|or|versus|vs\.?) |, ", re.IGNORECASE)
 
 
 class PlanItem(BaseModel):
@@ -21,6 +24,12 @@ class PlanItem(BaseModel):
     goal: str
     words: int
     subject: str = ""  # of the whole request; it keeps a wrong first draft from leading the searches astray
+
+    @property
+    def own_subject(self) -> str:
+        """Of a subject such as "tea and coffee", the one thing that this section is about, if it takes only one."""
+        things = [thing for thing in _BETWEEN_THINGS.split(self.subject) if overlap(thing, self.goal) > 0.5]
+        return things[0] if len(things) == 1 else self.subject
 
 
 class Citable(BaseModel):

@@ -9,6 +9,7 @@ from research.method.evidence import Fact, Finding
 from research.method.lookup import of_the_same_origins
 from research.method.state import Citable, Rewrite, RewriteKind, Run
 from research.text.draft import SUMMARY_ID, Section, Sentence, State
+from research.text.rows import statements
 from research.text.words import overlap
 
 _SPARE_FACTS = 12
@@ -80,10 +81,11 @@ def _wanted(run: Run, turn: Rewrite, claims: list[Sentence]) -> list[tuple[Findi
 
 def _unsaid(run: Run, found: list[tuple[Finding, Fact]]) -> Iterator[tuple[Finding, Fact]]:
     """The facts that the draft lacks. One that was found twice belongs to its first finder."""
-    said = [claim for claim in run.draft.claims if claim.is_grounded]
+    rows = statements(run.draft.blocks)
+    said = [(claim.cites, rows.get(claim.id, claim.text)) for claim in run.draft.claims if claim.is_grounded]
     for finding, fact in found:
         cites = set(fact.cites)
-        if not any(overlap(fact.text, claim.text) > _SAID for claim in said if cites.intersection(claim.cites)):
+        if not any(overlap(fact.text, text) > _SAID for quotes, text in said if cites.intersection(quotes)):
             earlier = [other for each in run.findings[: finding.number - 1] for other in run.usable(each)]
             if not is_known(fact, of_the_same_origins([fact], earlier)):
                 yield finding, fact

@@ -16,6 +16,9 @@ from research.method.state import Citable
 from research.method.veto import figures
 from research.text.align import similarity
 from research.text.draft import Block, Section, Sentence
+from research.text.inline import literal
+from research.text.rows import read_row
+from research.text.titles import split_status
 from research.text.words import overlap, terms
 
 _RESTATES = 0.5  # of a sentence's terms, found in one fact
@@ -32,18 +35,27 @@ _NEGATION, *_HEDGES = [
         r"about|around|roughly|approximately|nearly|up to|at least",
     )
 ]
+_SWEEPING = re.compile(r"\b(?:only|all|always)\b", re.IGNORECASE)
 _CLAUSE_BORDER = re.compile(r"[.;] | -- | — |,? but ")
 _ASIDE = re.compile(r" ?\((?:(?:for example|e\.g\.|see) [^()]*|[^()]*https?://[^()]*)\)")
 _FOOTNOTE = re.compile(r" \[[\d\s,–-]+\]| ?\[[\d\s,–-]*$")  # it would pass for one of the report's own citations
 _REPEATED_LABEL = re.compile(r"^(\w+): (?=.*\b\1\b)(.)", re.IGNORECASE)
+_ITSELF = r"[A-Z]{2,}|paper|report|study|article|review|document|proposal|work"
 _NEEDS_ITS_SOURCE = re.compile(
     r"\b(?:[Ww]e|[Oo]ur|us|my|here|I(?=['’]| (?:am|have|was|will|do|think|believe|propose)\b))\b(?!-)"
     r"|^(?:He|She|His|Her|It|Its|They|Their|This|These)\b"
+    rf"|\bthis (?:{_ITSELF})\b"
 )
-_ITSELF = r"[A-Z]{2,}|paper|report|study|article|review|document|work"
 _LOOKS_BACK = re.compile(rf"(?:It|Its|They|Their|This(?! (?:{_ITSELF})\b)|These|That|Such)\b")
+_POINTS_AWAY = re.compile(
+    r"```|[:：]$|\b(?:mentioned|described|shown|listed|section|see|the) (?:above|below)\b(?![ -]\d)"
+)
 _CURRENTLY = re.compile(r"(?<=\w) currently\b(?= )")
 _PREAMBLE = re.compile(r"^(?:The|These) findings \w+ that (.)")
+_AFTERTHOUGHT = re.compile(
+    r"^((?!While|Although)(?:\S+ ){6,}?\S+), (?:while|whereas|with|which|potentially|thereby|thus"
+    r"|(?:allow|ensur|highlight|indicat|limit|mak|suggest)ing) .*"
+)
 _SHORT_NAME_WORDS, _LONGEST_NAME = 3, 60
 
 
@@ -52,24 +64,30 @@ def looks_back(sentence: str) -> bool:
     return bool(_LOOKS_BACK.match(sentence))
 
 
+def stands_alone(sentence: str) -> bool:
+    """Code does not, nor a sentence that only introduces something or points elsewhere in its source."""
+    return not _POINTS_AWAY.search(sentence)
+
+
 def as_stated(quote: Quote) -> str:
-    """The quote as a sentence of a report. Where "we" or "he" would mislead there, its source is named."""
+    """The quote as a sentence of a report. Its source is named where "we" would mislead, or if it is not in force."""
     text, month = _bare(quote), _month(quote)
-    if _NEEDS_ITS_SOURCE.search(text):
+    if _NEEDS_ITS_SOURCE.search(text) or split_status(quote.title)[1]:
         return attributed(quote)
-    return _CURRENTLY.sub(f", as of {month},", text) if month else text
+    return literal(_CURRENTLY.sub(f", as of {month},", text) if month else text)
 
 
 def attributed(quote: Quote) -> str:
-    name, month = quote.title.partition(":")[0], _month(quote)
-    name = one_line(name if len(name.split()) <= _SHORT_NAME_WORDS else quote.title).rstrip(".")
+    title, status = split_status(quote.title)
+    name, standing = title.partition(":")[0], ", ".join(filter(None, [_month(quote), status]))
+    name = one_line(name if len(name.split()) <= _SHORT_NAME_WORDS else title).rstrip(".")
     name = shorten(name, _LONGEST_NAME, placeholder="…") if " " in name else name
-    return f"{name}{f' ({month})' if month else ''}: “{_bare(quote)}”"
+    return literal(f"{name}{f' ({standing})' if standing else ''}: “{_bare(quote)}”")
 
 
 def _bare(quote: Quote) -> str:
     text = one_line(_FOOTNOTE.sub("", _ASIDE.sub("", quote.text))).removeprefix("- ")
-    return _REPEATED_LABEL.sub(lambda label: label[2].upper(), text)
+    return text if read_row(text) else _REPEATED_LABEL.sub(lambda label: label[2].upper(), text)
 
 
 def _month(quote: Quote) -> str:
@@ -95,9 +113,10 @@ def _qualifiers(text: str) -> set[int]:
 def hold_body(section: Section, citables: list[Citable]) -> Section:
     """The writer's first sentence, as a conclusion from the facts, and then each fact as it stands."""
     first = (_PREAMBLE.sub(lambda match: match[1].upper(), claim.text) for claim in section.claims[:1])
-    fresh = (text for text in first if all(similarity(text, citable.text) < _COPIED for citable in citables))
-    # A small model makes "not without a cost" into "no cost", and its judge agrees.
-    own = (text for text in fresh if not _NEGATION.search(text))
+    short = (_AFTERTHOUGHT.sub(r"\1.", text) for text in first)  # it starts out right, and invents as it runs on
+    fresh = (text for text in short if all(similarity(text, citable.text) < _COPIED for citable in citables))
+    # A small model makes "not without a cost" into "no cost" and "teammates" into "only teammates". Its judge agrees.
+    own = (text for text in fresh if not (_NEGATION.search(text) or _SWEEPING.search(text)))
     return citing.of_facts(section, citables, tuple(Sentence("", text, premises=_labels(citables)) for text in own))
 
 
@@ -113,9 +132,11 @@ def hold_summary(section: Section, citables: list[Citable], subject: str) -> Sec
     held: list[Sentence] = []
     for claim in section.claims:
         label = "" if claim.premises else _restated(claim, texts, subject)
+        findings = {*filter(None, [label]), *_drawn_on(claim, texts)}
+        is_of_rows = any(read_row(texts[each]) for each in findings)  # which cannot stand in a paragraph
         if label and keeps_close(claim.text, texts[label], subject):
             own = [replace(claim, cites=(label,))]
-        elif held and not claim.premises and (findings := {*filter(None, [label]), *_drawn_on(claim, texts)}):
+        elif held and not claim.premises and findings and not is_of_rows:
             own = [Sentence("", text, (each,)) for each, text in texts.items() if each in findings]
         else:
             own = [replace(claim, cites=(), premises=(*claim.premises, *claim.cites) or tuple(texts))]

@@ -5,17 +5,20 @@ from dataclasses import dataclass, field
 from research.method import citing, guesses
 from research.method.evolution import evolve
 from research.method.jobs import Inputs, JobFailed, Jobs
+from research.method.kinds import kind_of
 from research.method.names import unknown_names
 from research.method.prose import one_line, read_sections
 from research.method.state import Rewrite, Run
 from research.method.veto import veto
 from research.text.draft import Section, State
 from research.text.markers import lift_markers
+from research.text.quotes import source_of
 from research.text.sentences import sentence_spans
 from research.text.words import count_words
 
 _LINKING_WORDS = 10
 _WORTH_A_LEAD = 3  # of fewer facts, a summing-up is only a repeat
+_LEAD_SOURCES = 2  # a small model blends more into something that none of them says
 
 
 @dataclass
@@ -31,7 +34,7 @@ def write(run: Run, jobs: Jobs, turn: Rewrite) -> Written:
             return Written(turn.base)
         if turn.kind == "summary":
             return _summary(run, jobs, turn)
-        if run.options.holds_wording and (turn.kind == "revise" or 0 < len(_statements(turn)) < _WORTH_A_LEAD):
+        if run.options.holds_wording and (turn.kind == "revise" or _needs_no_lead(turn)):
             return Written([citing.of_facts(turn.base[0], turn.citables)])
         if turn.kind == "revise":
             text = jobs.result(f"{turn.key}/write", "revise", lambda: _inputs(run, turn))
@@ -60,6 +63,8 @@ def _summary(run: Run, jobs: Jobs, turn: Rewrite) -> Written:
     reply = jobs.result(f"{turn.key}/write", "summary", lambda: inputs)
     lines = (line[start:end] for line in map(one_line, reply["open"]) for start, end in sentence_spans(line))
     asked = (line for line in lines if line.endswith(("?", "？", "か。")))
+    if run.options.holds_wording and kind_of(run.request) != "decision":
+        reply = reply | {"caveat": ""}  # with nothing to weigh, a small model makes one up
     opening = " ".join([_weighed(reply), reply["reasons"], reply["caveat"]])
     return Written(read_sections(opening, turn.base), [line for line in asked if not veto(line, known)])
 
@@ -94,6 +99,11 @@ def _inputs(run: Run, turn: Rewrite) -> Inputs:
         "words": words,
         "statements": _statements(turn) if run.options.holds_wording else [],
     }
+
+
+def _needs_no_lead(turn: Rewrite) -> bool:
+    sources = {source_of(quote) for citable in turn.citables if citable.was_found for quote in citable.cites}
+    return 0 < len(_statements(turn)) < _WORTH_A_LEAD or len(sources) > _LEAD_SOURCES
 
 
 def _statements(turn: Rewrite) -> list[str]:

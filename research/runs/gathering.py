@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from research.documents.retrieval import IndexBusy, search_collections
+from research.documents.retrieval import IndexBusy, search_collections, search_within
 from research.documents.rights import collections_of
 from research.method.evidence import Passage
 from research.models import Pass, Query, Source
@@ -34,6 +34,7 @@ def gather(
     used: list[str],
     only_source: int | None,
     subject: str = "",
+    within: str = "",
 ) -> dict[str, Any]:
     query = research_pass.query
     text, limit = f"{search} {question}", 20 + tokens // _PASSAGE_TOKENS
@@ -43,7 +44,7 @@ def gather(
     if only_source:
         rankings.append(_rank(text, list(query.sources.filter(pk=only_source).select_related("text")), 3))
     else:
-        rankings.append(_from_documents(query, text, limit, since))
+        rankings.append(_from_documents(query, text, limit, since, within))
         troubles += [*_closed_collections(query), *unread_files(query)]
         if not since:
             named = named_pages(research_pass)
@@ -82,10 +83,13 @@ def _last_report(research_pass: Pass) -> datetime:
     return (earlier.filter(status__in=FINISHED).order_by("pk").last() or research_pass).created
 
 
-def _from_documents(query: Query, text: str, limit: int, since: datetime | None) -> list[Candidate]:
+def _from_documents(query: Query, text: str, limit: int, since: datetime | None, within: str) -> list[Candidate]:
     await_documents(query)
     try:
-        found = search_collections(collections_of(query), text, limit)
+        collections = collections_of(query)
+        found = (
+            search_within(collections, text, limit, within) if within else search_collections(collections, text, limit)
+        )
     except IndexBusy as error:
         raise NotYet("Waiting for the documents to be indexed.") from error
     if since:

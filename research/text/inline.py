@@ -35,6 +35,11 @@ def plain(text: str) -> str:
     return "".join(span.text for span in spans(text))
 
 
+def literal(text: str) -> str:
+    """Inline Markdown that reads as `text`, so that a source's "__init__" does not turn bold."""
+    return text if plain(text) == text else re.sub(r"[*_`\\]", r"\\\g<0>", text)
+
+
 def span_html(span: Span) -> str:
     html = escape(span.text)
     for tag, wanted in (("code", span.code), ("em", span.italic), ("strong", span.bold)):

@@ -8,8 +8,9 @@ from itertools import pairwise
 import pytest
 
 from research.exports.formats import FORMATS, ExportOptions
-from research.method.answers import ground, number_lines
+from research.method.answers import ground
 from research.method.evidence import Passage
+from research.method.lines import number_lines
 from research.runs.reports import Citations, build_report, quote_texts, run_as_json
 from research.text.draft import SUMMARY_ID, State
 from research.text.quotes import Place

@@ -4,14 +4,17 @@ import random
 
 import pytest
 
-from research.method.answers import number_lines, quotes_for
 from research.method.budget import expected_calls
+from research.method.check import VERBATIM
 from research.method.evidence import Passage, Quote, evidence_in
+from research.method.gists import quotes_for
+from research.method.lines import number_lines
 from research.method.state import Citable
 from research.method.veto import veto
-from research.method.wording import as_stated, hold_summary, keeps_close
+from research.method.wording import as_stated, hold_body, hold_summary, keeps_close
 from research.runs.reports import quote_texts
 from research.text.draft import SUMMARY_ID, Block, Section, Sentence, State
+from research.text.inline import plain
 from tests.driving import research
 from tests.method.test_evidence import page, prose, script, serve
 from tests.standins.web import WORDS
@@ -201,11 +204,107 @@ def test_a_later_question_is_not_shown_the_sentences_that_are_facts_already(stan
 
 
 @pytest.mark.usefixtures("db")
-@pytest.mark.parametrize("lead", ["They probably suit everyone.", "They come with no significant cost."])
-def test_a_lead_that_fails_its_check_or_denies_something_is_left_out(standins, lead):
+@pytest.mark.parametrize(
+    "lead", ["They probably suit everyone.", "They come with no significant cost.", "Only older houses gain."]
+)
+def test_a_lead_that_fails_its_check_denies_or_generalises_is_left_out(standins, lead):
     serve(standins, {"/a": page([SAVING, NOISE, GRANT, *prose(1)])})
     facts = {"facts": [{"fact": text, "sentences": []} for text in (SAVING, NOISE, GRANT)]}
     script(standins, answer=lambda _: facts, report=lambda _: lead)
     claims = research(questions=1, close_wording=True).report.draft.section("part1").claims
     assert [claim.text for claim in claims] == [SAVING, NOISE, GRANT]
     assert len(standins.model.calls_for("report")) == 1
+
+
+def test_a_gist_from_memory_does_not_pass_for_a_sentence_with_two_of_its_words():
+    gist = "Outdoor festivals at night attract tourists, vendors, musicians and pickpockets"
+    assert facts_for(gist, [2], passage(1, "Pumps", SAVING, NOISE)) == []
+
+
+def test_a_definition_is_found_although_its_words_are_the_titles():
+    pumps = passage(1, "Heat pumps move outdoor heat", "Heat pumps move outdoor heat into a house.", GRANT)
+    assert facts_for("Heat pumps move outdoor heat", [1], pumps) == ["Heat pumps move outdoor heat into a house."]
+
+
+def test_a_long_list_does_not_win_by_having_every_word():
+    inventory = f"The index covers {', '.join(WORDS['things'][:30])}, grants, prices, older towns and houses."
+    assert facts_for("grants for older houses in towns", [], passage(1, "Pumps", inventory, GRANT)) == [GRANT]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Quiet pumps have these parts:", "Quiet pumps suit the cases mentioned above.", "```\nquiet pumps = 4 + 5\n```"],
+)
+def test_a_sentence_that_cannot_stand_alone_is_no_fact(text):
+    assert facts_for(text, [1], passage(1, "Notes", text)) == []
+
+
+def test_a_document_that_is_not_in_force_is_named_with_its_status():
+    assert stated(SAVING, "RFC 12: Pumps (rejected)") == f"RFC 12 (March 2019, rejected): “{SAVING}”"
+
+
+def test_a_tables_row_stays_whole_and_keeps_its_first_header():
+    row = "With: a grant; Gives: a third off. It comes with no conditions"
+    assert facts_for("comes with no conditions", [1], passage(1, "Pumps", f"{SAVING}\n\n{row}")) == [row]
+
+
+@pytest.mark.usefixtures("db")
+def test_rows_that_two_questions_find_stand_in_one_table_with_their_quotes(standins):
+    rows = ["Model: Breeze; Noise: 45 decibels; Price: 900", "Model: Gale; Noise: 60 decibels; Price: 700"]
+    others = [f"Model: Mark {n}; Noise: 7{n} decibels; Price: 50{n}" for n in range(3)]
+    serve(standins, {"/a": page([*rows, *others, SAVING, *prose(1)])})
+    plan = {"sections": [{"title": "Heat pumps", "goal": "What of model, noise and price?"}]}
+    answers = iter([[rows[0], SAVING], [rows[1]]])
+    script(
+        standins,
+        plan=lambda _: plan,
+        answer=lambda _: {"facts": [{"fact": text, "sentences": []} for text in next(answers)]},
+        summary=lambda _: {"answer": "Choose by noise.", "reasons": "Breeze makes just 45 decibels of noise. [2]"},
+    )
+    query = research(questions=2, at_once=1, close_wording=True)
+    table = query.report.draft.section("part1").blocks[-1]
+    assert [row.text for row in table.sentences] == [
+        "Model | Noise | Price",
+        "Breeze | 45 decibels | 900",
+        "Gale | 60 decibels | 700",
+    ]
+    assert [(row.reason, quote_texts(query)[row.cites[0]]) for row in table.claims] == [(VERBATIM, r) for r in rows]
+    assert rows[0] in standins.model.calls_for("summary")[0].request.user
+    assert query.report.draft.section(SUMMARY_ID).claims[-1].text == "Breeze makes just 45 decibels of noise."
+
+
+@pytest.mark.parametrize(
+    ("written", "lead"),
+    [
+        ("Pumps pay off in most older houses, while boilers are banned.", "Pumps pay off in most older houses."),
+        ("Pumps pay off in most older houses, but slowly.", "Pumps pay off in most older houses, but slowly."),
+        ("Pumps, with grants, pay off.", "Pumps, with grants, pay off."),
+    ],
+)
+def test_a_leads_afterthought_is_cut_and_its_reservation_is_not(written, lead):
+    section = Section("part1", "Costs", (Block("", "paragraph", (Sentence("", written),)),))
+    assert hold_body(section, [Citable(text=NOISE, cites=("a",), sentence_id="s1")]).claims[0].text == lead
+
+
+def test_one_row_brings_the_rest_of_a_short_table():
+    rows = ["Model: Breeze; Noise: very low", "Model: Gale; Noise: rather high"]
+    pumps = passage(1, "Pumps", "\n\n".join([*rows, "Town: Oslo; Share: well over half"]))
+    assert facts_for("Gale has high noise", [2], pumps) == rows
+
+
+@pytest.mark.parametrize(
+    "text", ["Pumps run __init__.py at 2*3*4 hertz.", "Keep C:\\*.log and `this`.", "A snake_case."]
+)
+def test_a_sources_stars_and_underscores_stay_text(text):
+    assert plain(stated(text)) == text
+    assert plain(stated(f"We say: {text}", "On **kwargs**", "")) == f"On **kwargs**: “We say: {text}”"
+
+
+@pytest.mark.usefixtures("db")
+def test_facts_from_three_sources_get_no_lead(standins):
+    facts = (SAVING, NOISE, GRANT)
+    serve(standins, {f"/{n}": page([text, *prose(n)[:2]]) for n, text in enumerate(facts)})
+    script(standins, answer=lambda _: {"facts": [{"fact": text, "sentences": []} for text in facts]})
+    claims = research(questions=1, close_wording=True).report.draft.section("part1").claims
+    assert {claim.text for claim in claims} == set(facts)
+    assert not standins.model.calls_for("report")
