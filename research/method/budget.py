@@ -6,6 +6,7 @@ _TOKENS_A_WORD = 1.5
 _SHORT_CALL = 600
 _CHECK = 1000
 _FEWEST_WORDS = 200
+_CLOSE_WORDING_WEIGHTS = (1, 2.5, 0.5)  # an answer reads passages; a closing call writes a sentence, or is skipped
 
 
 def question_cost(options: Options) -> int:
@@ -26,10 +27,26 @@ def expected_tokens(options: Options, questions: int) -> int:
 
 
 def expected_calls(options: Options) -> int:
+    return sum(_calls_by_stage(options))
+
+
+def share_done(options: Options, calls: int) -> float:
+    """Of a run's time, after so many calls."""
+    done = whole = 0.0
+    weights = _CLOSE_WORDING_WEIGHTS if options.holds_wording else (1, 1, 1)
+    for count, weight in zip(_calls_by_stage(options), weights, strict=True):
+        done += weight * max(0, min(count, calls))
+        whole += weight * count
+        calls -= count
+    return done / whole
+
+
+def _calls_by_stage(options: Options) -> tuple[int, int, int]:
+    """Those that open a run, research it, and close it."""
     parts = 1 if options.whole_draft else options.sections
     written = max(0, options.questions - parts) if options.plan_asks_first else options.questions
     research = written * options.question.calls + options.questions * (options.answer.calls + revision_calls(options))
-    return options.plan.calls + parts + research + parts * (options.report.calls + 1) + 2
+    return options.plan.calls + parts, research, parts * (options.report.calls + 1) + 2
 
 
 def revision_calls(options: Options) -> int:

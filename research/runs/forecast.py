@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from research.method.budget import expected_calls
+from research.method.budget import share_done
 from research.models import Pass
 
 _FEWEST_CALLS = 3
@@ -24,6 +24,6 @@ def forecast(research_pass: Pass) -> Forecast:
     stage = "report" if progress.ending and not in_flight else "research"
     if not progress.asked and not progress.ending:
         stage = "draft" if query.plans.exists() else "plan"
-    share = min(0.97, research_pass.calls / expected_calls(options.model_copy(update={"questions": questions})))
+    share = min(0.97, share_done(options.model_copy(update={"questions": questions}), research_pass.calls))
     left = research_pass.elapsed * (1 - share) / share if research_pass.calls >= _FEWEST_CALLS else None
     return Forecast(stage, max(0, progress.asked - in_flight), in_flight, questions, share, left)
