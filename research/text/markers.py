@@ -9,6 +9,8 @@ _MARKER_OR_CODE = re.compile(
     rf"(?P<numbers>{_NUMBERS})[\]】］]",
     re.IGNORECASE,
 )
+# What would dangle without its marker: "Yes, [2], if", "It works, as shown in [2]."
+_LEAD_IN = re.compile(r"(?:,|,? (?:as (?:seen|shown|stated|noted|described) in|according to))$")
 _LONGEST_RANGE = 20
 
 
@@ -25,8 +27,8 @@ def lift_markers(text: str) -> tuple[str, list[Marker]]:
         if match["numbers"]:
             plain += text[read : match.start()]
             read = match.end()
-            if text[read : read + 1] in (",", ".", ";"):  # "Yes, [2], if"
-                plain = plain.removesuffix(",")
+            if text[read : read + 1] in (",", ".", ";"):
+                plain = _LEAD_IN.sub("", plain)
             markers.append(Marker(len(plain), _labels(match["numbers"]), bool(match["inferred"])))
     return plain + text[read:], markers
 

@@ -102,8 +102,13 @@ def test_a_corrected_sentence_keeps_its_id():
 
 @pytest.mark.parametrize(
     ("typed", "text"),
-    [("Yes, [2, 5], if it fits.", "Yes, if it fits."), ("Yes, [2], [5].", "Yes."), ("Yes, [2] if so.", "Yes, if so.")],
+    [
+        ("Yes, [2, 5], if it fits.", "Yes, if it fits."),
+        ("Yes, [2], [5].", "Yes."),
+        ("Yes, as seen in [2].", "Yes."),
+        ("Yes, [2] if so.", "Yes, if so."),
+    ],
 )
-def test_a_marker_between_commas_leaves_no_double(typed, text):
+def test_a_marker_leaves_nothing_dangling(typed, text):
     ((sentence,),) = (block.sentences for block in parse_blocks(typed))
     assert (sentence.text, sentence.cites[0]) == (text, "2")
