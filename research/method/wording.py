@@ -48,7 +48,7 @@ _NEEDS_ITS_SOURCE = re.compile(
 )
 _LOOKS_BACK = re.compile(rf"(?:It|Its|They|Their|This(?! (?:{_ITSELF})\b)|These|That|Such)\b")
 _POINTS_AWAY = re.compile(
-    r"```|[:：]$|\b(?:mentioned|described|shown|listed|section|see|the) (?:above|below)\b(?![ -]\d)"
+    r"```|[:：]$|\b(?:mentioned|described|discussed|shown|listed|section|see|the) (?:above|below)\b(?![ -]\d)"
 )
 _CURRENTLY = re.compile(r"(?<=\w) currently\b(?= )")
 _PREAMBLE = re.compile(r"^(?:The|These) findings \w+ that (.)")
