@@ -46,7 +46,10 @@ _NEEDS_ITS_SOURCE = re.compile(
     r"|^(?:He|She|His|Her|It|Its|They|Their|This|These)\b"
     rf"|\bthis (?:{_ITSELF})\b"
 )
-_LOOKS_BACK = re.compile(rf"(?:It|Its|They|Their|This(?! (?:{_ITSELF})\b)|These|That|Such)\b")
+_LOOKS_BACK = re.compile(
+    rf"(?:It|Its|They|Their|This(?! (?:{_ITSELF})\b)|These|That|Such)\b"
+    r"|(?:To [^,]+|However|Instead|So|Therefore|Thus), (?:it|they|this)\b"
+)
 _POINTS_AWAY = re.compile(
     r"```|[:：]$|\b(?:mentioned|described|discussed|shown|listed|section|see|the) (?:above|below)\b(?![ -]\d)"
 )

@@ -87,8 +87,9 @@ def test_a_gist_that_no_sentence_bears_out_gives_no_fact():
     assert facts_for("Subsidies double every year", [1], passage(1, "Pumps", SAVING, NOISE)) == []
 
 
-def test_a_sentence_that_looks_back_brings_the_one_before_it():
-    pumps = passage(1, "Pumps", NOISE, "This limit protects sleeping neighbours.")
+@pytest.mark.parametrize("subject", ["This limit", "However, it", "To be fair, it"])
+def test_a_sentence_that_looks_back_brings_the_one_before_it(subject):
+    pumps = passage(1, "Pumps", NOISE, f"{subject} protects sleeping neighbours.")
     assert facts_for("protects sleeping neighbours", [2], pumps) == [pumps.text]
 
 
