@@ -4,6 +4,7 @@
   const draft = () => document.getElementById("draft");
   const MARGIN = 12;
   let selectedId = null;
+  let shownId = null;
   let shownAs = null;
   let whenShown = null;
 
@@ -64,7 +65,11 @@
 
   // htmx has a request wait for the one before it, whose sentence is no longer wanted by then.
   card.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    if (detail.target === card && !detail.pathInfo.requestPath.endsWith(`/${selectedId}/`)) detail.shouldSwap = false;
+    if (detail.target !== card) return;
+    // A late repeat of the card that is shown would take the focus from a reader who has moved into it.
+    const isRepeat = detail.requestConfig.elt === card && shownId === selectedId && card.querySelector(":focus");
+    if (isRepeat || !detail.pathInfo.requestPath.endsWith(`/${selectedId}/`)) detail.shouldSwap = false;
+    else shownId = selectedId;
   });
   card.addEventListener("htmx:afterSwap", ({ target }) => target === card && whenShown?.());
 

@@ -162,6 +162,22 @@ def test_the_keyboard_goes_from_a_sentence_to_its_evidence_and_back(site, visit)
     assert not errors
 
 
+def test_a_late_repeat_of_the_evidence_leaves_the_focus_in_it(site, visit):
+    page, held = visit(), []
+    ask(page)
+    expect_status(page, "complete")
+    sentence = page.locator(".supported[data-sentence]").first
+    sentence.click()
+    expect(page.locator("#evidence mark").first).to_be_visible()
+    page.route(f"**/{sentence.get_attribute('id')}/", lambda route: held.append(route))
+    sentence.press("Enter")
+    wait_for(lambda: page.evaluate("true") and held, 10)
+    page.locator("#evidence-card").get_by_role("button", name="Edit", exact=True).focus()
+    held[0].continue_()
+    expect(page.locator("#evidence-card.htmx-request")).to_have_count(0)
+    expect(page.locator("#evidence-card :focus")).to_have_count(1)
+
+
 def test_a_page_that_was_signed_out_says_so_and_keeps_what_was_typed(site, visit):
     page = visit()
     ask(page)
