@@ -47,9 +47,8 @@ def _items(run: Run, reply: Inputs) -> list[PlanItem]:
     words = _SHORT_ANSWER_WORDS if options.short else options.words // len(sections)
     subject = "" if options.short else one_line(reply["subject"])
     if options.holds_wording and len(terms(subject)) == 1 and is_short(run.request):
-        subject = one_line(
-            run.request
-        )  # a small model names the field, as in "packaging", and searches stray all over it
+        # A small model names the field, as in "packaging", and searches stray all over it.
+        subject = one_line(run.request)
     return [
         PlanItem(
             id=f"part{n}", title=one_line(part["title"]), goal=one_line(part["goal"]), words=words, subject=subject

@@ -1,7 +1,7 @@
 """The one parser from Markdown to blocks and sentences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -41,6 +41,10 @@ def cells(row: str) -> list[str]:
     return [cell.strip().replace("\\|", "|") for cell in _CELL_BORDER.split(row)]
 
 
+def join_cells(row: Iterable[str]) -> str:
+    return " | ".join(cell.replace("|", "\\|") for cell in row)
+
+
 def _walk(parent: SyntaxTreeNode, kind: BlockKind, marker: str, depth: int) -> Iterator[RawBlock]:
     for node in parent.children:
         lines = node.map or (0, 0)
@@ -63,7 +67,7 @@ def _walk(parent: SyntaxTreeNode, kind: BlockKind, marker: str, depth: int) -> I
 
 
 def _row(row: SyntaxTreeNode) -> str:
-    return " | ".join(cell.children[0].content.replace("|", "\\|") for cell in row.children)
+    return join_cells(cell.children[0].content for cell in row.children)
 
 
 def _unwrap(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from research.text.draft import Block, Sentence
-from research.text.parse import cells
+from research.text.parse import cells, join_cells
 
 _LABEL = r"[^\s:;“”]+(?: [^\s:;“”]+){0,3}"
 _BORDER = re.compile(rf"; (?={_LABEL}: )")
@@ -40,11 +40,9 @@ def tabulated(sentences: Iterable[Sentence]) -> tuple[Block, ...]:
     for sentence, row in read:
         if row:  # the readers leave empty cells out, so a row may have only some of its table's headers
             header = next(names for names in widest_first if [name for name in names if name in row] == list(row))
-            tables.setdefault(header, []).append(replace(sentence, text=_joined(row.get(name, "") for name in header)))
+            tables.setdefault(header, []).append(
+                replace(sentence, text=join_cells(row.get(name, "") for name in header))
+            )
     prose = Block("", "paragraph", tuple(sentence for sentence, row in read if not row))
-    blocks = [prose, *(Block("", "table", (Sentence("", _joined(names)), *rows)) for names, rows in tables.items())]
+    blocks = [prose, *(Block("", "table", (Sentence("", join_cells(names)), *rows)) for names, rows in tables.items())]
     return tuple(block for block in blocks if not block.is_empty)
-
-
-def _joined(row: Iterable[str]) -> str:
-    return " | ".join(cell.replace("|", "\\|") for cell in row)
