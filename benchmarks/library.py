@@ -43,7 +43,7 @@ def sentences(number: int, words: int) -> list[str]:
 def rows_of(number: int, owner: Any, team: Any) -> Iterator[Any]:
     from research.method.options import choose_options
     from research.models import DraftRevision, Pass, Query, SearchText, Share
-    from research.runs.library.search import stored_terms
+    from research.reports.search_text import stored_terms
 
     (question,), body = sentences(number, 12), sentences(number, WORDS)
     block = {"id": "b", "kind": "paragraph", "sentences": [{"id": f"s{i}", "text": t} for i, t in enumerate(body)]}
@@ -88,9 +88,9 @@ def time_views(client: Any) -> None:
 def measure(reports: int) -> None:
     from django.test import Client
 
+    from research.library.deleting import delete, erase
     from research.management.base import prepare_database
     from research.models import Query, Team, User
-    from research.runs.library.deleting import delete, erase
 
     prepare_database()
     owners = [User.objects.create_user(f"{name}@example.com") for name in ("owner", "editor")]

@@ -10,7 +10,7 @@ import random
 import re
 from pathlib import Path
 
-from research.method.veto import veto
+from research.checking.figures import veto
 
 NUMBER = re.compile(r"(?<![\w.,])\d+(?:,\d{3})*(?:\.\d+)?(?=(?:st|nd|rd|th|s)?\b)")
 MONTHS = list(calendar.month_name)[1:]

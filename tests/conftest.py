@@ -1,8 +1,8 @@
 import pytest
 from django.core.cache import cache
 
+from research.engine import leases
 from research.models import User
-from research.runs import leases
 from tests.standins.server import StandIns
 
 pytest_plugins = ["tests.processes", "tests.chromium"]

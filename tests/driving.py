@@ -2,9 +2,9 @@
 
 from django.utils import timezone
 
+from research.engine.execution import work_once
 from research.method.options import choose_options
 from research.models import Job, Query, Status
-from research.runs.execution import work_once
 from research.runs.starting import Sourcing, start_research
 
 QUESTION = "Should our city adopt heat pumps?"

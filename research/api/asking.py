@@ -12,10 +12,10 @@ from research.api.errors import answers
 from research.api.fields import Given, Text, Words
 from research.api.guards import Call
 from research.api.runs import Run, whole
+from research.engine.endpoints import configured_endpoints
 from research.method.options import DEPTHS, LIMITS, Options, choose_options
 from research.models import Collection, User
 from research.refusal import Refused
-from research.runs.endpoints import configured_endpoints
 from research.runs.starting import (
     FEWEST_TOKENS,
     LEAST_COST,

@@ -13,9 +13,9 @@ from research.api.errors import answers
 from research.api.fields import Given, Number, Words
 from research.api.guards import EDITOR, OWNER, Call
 from research.documents import collections
+from research.engine.uploads import add_files
+from research.library.deleting import erase_collection, erase_file
 from research.models import Collection, Upload
-from research.runs.library.deleting import erase_collection, erase_file
-from research.runs.uploads import add_files
 
 router = Router(tags=["Documents"])
 

@@ -13,8 +13,8 @@ from research.api.errors import answers
 from research.api.fields import Given, Text, refuse_other_parameters
 from research.api.guards import ANY_ACCOUNT, EDITOR, OWNER, Call
 from research.api.runs import Run, RunSummary, summaries, summary, whole
+from research.library import deleting, labelling, shelves
 from research.models import Status
-from research.runs.library import deleting, labelling, shelves
 
 router = asking.router  # the methods of one path, here /queries, must share a router
 

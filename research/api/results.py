@@ -15,13 +15,13 @@ from research.api.fields import Given, Number, refuse_other_parameters
 from research.api.guards import Call
 from research.diff import compare_drafts
 from research.diff.comparison import RowKind
+from research.drafts.draft import BlockKind
+from research.drafts.edit import editable_text
 from research.exports.formats import FORMATS
-from research.method.editing import editable_text
 from research.models import DraftRevision
-from research.runs import exporting
-from research.runs.reports import Citations
+from research.reports import exporting
+from research.reports.citations import Citations
 from research.runs.steering.edits import numbers_in
-from research.text.draft import BlockKind
 
 router = Router(tags=["History"])
 _FILE_TYPES = [*(form.content_type.partition(";")[0] for form in FORMATS.values()), "application/json"]

@@ -7,9 +7,9 @@ from uuid import UUID
 from django.db.models import Exists, F, OuterRef, QuerySet
 from pydantic import BaseModel, ConfigDict, Field
 
+from research.drafts.draft import State
 from research.models import Query, Star, Status, User
-from research.runs.reports import run_as_json
-from research.text.draft import State
+from research.reports.citations import run_as_json
 
 
 class RevisionText(BaseModel):

@@ -9,7 +9,7 @@ from research.diff.entries import Entry, SourceKey, draft_entries
 from research.diff.files import file_entries
 from research.diff.marking import mark_lines, mark_unordered, marked_whole
 from research.diff.matching import Match, match_blocks
-from research.text.draft import Draft
+from research.drafts.draft import Draft
 
 
 def compare_markdown(old: str, new: str) -> Comparison:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
-from research.text.draft import Block, Sentence
+from research.drafts.draft import Block, Sentence
 from research.text.inline import Span
 
 Mark = Literal["same", "removed", "added"]

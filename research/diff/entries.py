@@ -6,8 +6,8 @@ from functools import cached_property
 
 from research.diff.comparison import Citation
 from research.diff.likeness import Wording, wording
-from research.text.draft import Block, Draft, Sentence
-from research.text.write import write_block
+from research.drafts.draft import Block, Draft, Sentence
+from research.drafts.write import write_block
 
 SourceKey = Callable[[str], Hashable]
 

@@ -6,9 +6,9 @@ from itertools import groupby
 
 from research.diff.entries import Entry, Line, lines_of
 from research.diff.references import Reference, references_by_block
-from research.text.draft import Block, Sentence
-from research.text.markers import lift_markers
-from research.text.parse import RawBlock, sentences_of, split_blocks
+from research.drafts.draft import Block, Sentence
+from research.drafts.markers import lift_markers
+from research.drafts.parse import RawBlock, sentences_of, split_blocks
 
 # As exports write a citation: [[3, p. 4]](#references)
 _LINKED_MARKER = re.compile(r"\[\\?\[(\d{1,4})(?:, pp?\. [\d, ]+)?\\?\]\]\([^)\s]*\)")

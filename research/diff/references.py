@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from research.drafts.parse import RawBlock
 from research.text.languages import LANGUAGES
-from research.text.parse import RawBlock
 
 _TITLES = {labels.references.casefold() for labels in LANGUAGES.values()}
 _TITLES |= {"sources", "bibliography", "works cited", "citations", "footnotes", "参考资料", "引用文献", "出典"}

@@ -9,8 +9,8 @@ from icu4py.breakers import WordBreaker
 
 from research.diff.comparison import Mark, MarkedSpan
 from research.diff.entries import Line
+from research.drafts.parse import cells
 from research.text.inline import Span, spans
-from research.text.parse import cells
 from research.text.words import UNSPACED
 
 _UNSPACED = f"{UNSPACED}々\u0e00-\u0eff"  # with Thai and Lao

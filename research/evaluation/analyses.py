@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import Field
 
+from research.drafts.draft import Draft, Sentence
 from research.evaluation.figures import average
 from research.evaluation.judge import Judge
-from research.method.evidence import Finding
+from research.evidence.facts import Finding
 from research.method.replies import Reply
-from research.text.draft import Draft, Sentence
 from research.text.words import terms
 
 _RECOGNISED = 0.6  # of a sentence's terms

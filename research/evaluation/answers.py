@@ -6,6 +6,8 @@ from typing import Any
 
 from pydantic import Field
 
+from research.drafts.draft import SUMMARY_ID
+from research.engine.endpoints import configured_endpoints
 from research.evaluation.figures import average, calibration_error, lead, share
 from research.evaluation.judge import Judge
 from research.evaluation.matching import gaia_match, settle
@@ -14,8 +16,6 @@ from research.evaluation.study import Item, Study
 from research.evaluation.trials import Trial
 from research.method.replies import Reply
 from research.models import Job, Query
-from research.runs.endpoints import configured_endpoints
-from research.text.draft import SUMMARY_ID
 from research.text.inline import plain
 
 _WITHHELD = "?"  # the gold answer in GAIA's test split

@@ -10,13 +10,13 @@ from django.conf import settings
 from django.utils import timezone
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from research.checking.figures import veto
+from research.engine.calling import ConfiguredModel
+from research.engine.endpoints import configured_endpoints
 from research.evaluation.ledger import Ledger
 from research.method.check import case
 from research.method.perform import judge, prompts_digest
 from research.method.ports import BadReply, Brief
-from research.method.veto import veto
-from research.runs.calling import ConfiguredModel
-from research.runs.endpoints import configured_endpoints
 from research.sources.index import rank
 from research.text.words import estimate_tokens
 

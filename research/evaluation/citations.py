@@ -3,10 +3,10 @@
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from research.drafts.draft import Block, Sentence
 from research.evaluation.judge import Judge
 from research.exports.report import Report
 from research.method.replies import Rulings
-from research.text.draft import Block, Sentence
 from research.text.inline import plain
 
 

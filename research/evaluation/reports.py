@@ -7,6 +7,8 @@ from typing import Any
 
 from pydantic import Field
 
+from research.drafts.draft import Draft, State
+from research.drafts.write import write_blocks
 from research.evaluation.analyses import by_step, coverage, key_points
 from research.evaluation.citations import check_citations
 from research.evaluation.figures import average, share
@@ -18,10 +20,8 @@ from research.exports.markdown import write_markdown
 from research.exports.report import Report
 from research.method.replies import Reply
 from research.models import Query
-from research.runs.reports import build_report
-from research.text.draft import Draft, State
+from research.reports.citations import build_report
 from research.text.words import count_words
-from research.text.write import write_blocks
 
 MEASURES = ("ratings", "citations", "analyses")
 BASELINE, PREVIOUS, NOBODY = "baseline", "previous", "none"

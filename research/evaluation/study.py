@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from research.engine.endpoints import configured_endpoints
 from research.evaluation.judge import Judge, model_name
 from research.evaluation.questions import Question
 from research.evaluation.selection import Selection, attachment_of
 from research.evaluation.trials import Trial, Trials
-from research.runs.endpoints import configured_endpoints
 
 Item = dict[str, Any]
 

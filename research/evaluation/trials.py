@@ -7,6 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from research.documents.folders import mirror
+from research.engine.endpoints import configured_endpoints
 from research.evaluation.judge import model_name, require_service
 from research.evaluation.ledger import Ledger, key_of
 from research.method.arms import arm_options
@@ -14,7 +15,6 @@ from research.method.options import Options
 from research.models import Collection, Job, Query, Status, Upload, User
 from research.models.queries import UNDER_WAY
 from research.refusal import Refused
-from research.runs.endpoints import configured_endpoints
 from research.runs.starting import Sourcing, clean_question, start_research
 
 _COUNTED = ("calls", "input_tokens", "output_tokens", "searches", "cost", "seconds")

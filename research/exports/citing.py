@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote as percent_encode
 
+from research.drafts.draft import Sentence, State
 from research.exports.captions import captions_for
 from research.exports.elements import Run, drawable
 from research.exports.report import Quote, Reference, Report
-from research.text.draft import Sentence, State
 from research.text.inline import spans
 from research.text.languages import labels_for
 

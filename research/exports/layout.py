@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
+from research.drafts.draft import SUMMARY_ID, Block, Section, Sentence, State
+from research.drafts.parse import cells
 from research.exports.captions import captions_for
 from research.exports.citing import anchor_of, claim, ending, quotation, quotes_of, reference_entry, styled
 from research.exports.elements import Code, Element, Heading, Item, Paragraph, Run, Table, drawable, line_of
 from research.exports.report import Report
-from research.text.draft import SUMMARY_ID, Block, Section, Sentence, State
 from research.text.languages import labels_for
-from research.text.parse import cells
 from research.text.sentences import space_after
 
 _DEEPEST_HEADING = 6

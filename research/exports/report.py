@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from research.text.draft import Draft
+from research.drafts.draft import Draft
 
 
 @dataclass(frozen=True)

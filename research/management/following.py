@@ -13,16 +13,16 @@ from rich.console import Console
 from rich.markup import escape
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
+from research.connections import outwait
 from research.documents.folders import mirror
+from research.engine.forecast import forecast
+from research.engine.worker import start_lookout, start_worker
 from research.exports.markdown import write_markdown
 from research.management.base import INCOMPLETE, RedraftCommand
 from research.models import Collection, Query, Status, User
 from research.refusal import Refused
+from research.reports.citations import build_report, run_as_json
 from research.runs import control
-from research.runs.connections import outwait
-from research.runs.forecast import forecast
-from research.runs.reports import build_report, run_as_json
-from research.runs.worker import start_lookout, start_worker
 
 _EXIT_STATUS: dict[str, int] = {Status.COMPLETE: 0, Status.PARTIAL: INCOMPLETE, Status.NO_EVIDENCE: INCOMPLETE}
 _STAGES = {"plan": "Planning", "draft": "Writing the first draft", "report": "Writing the report"}

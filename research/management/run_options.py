@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from research.engine.endpoints import configured_endpoints
 from research.management.base import whole_number
 from research.management.following import read_documents
 from research.method.options import DEPTHS, LIMITS, Options, choose_options, parse_evolution
 from research.models import Collection, Upload, User
 from research.refusal import Refused
-from research.runs.endpoints import configured_endpoints
 
 T = TypeVar("T")
 _OVERRIDES = ("questions", "at_once", "words", "reading", "check_batch", "close_wording")

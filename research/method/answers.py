@@ -1,18 +1,17 @@
 """Answers a question with facts. The model points at numbered sentences, and code copies the quotes."""
 
-from research.method.evidence import Fact, Passage, evidence_in
+from research.checking.figures import figures, veto
+from research.evidence.facts import Fact, Passage, evidence_in
+from research.evidence.lines import MOST_LINES, RECOGNISED, Line, named_lines, number_lines, quotes_of
 from research.method.evolution import evolve
 from research.method.gists import quotes_for
 from research.method.jobs import Inputs, Jobs
-from research.method.lines import MOST_LINES, RECOGNISED, Line, named_lines, number_lines, quotes_of
 from research.method.prose import one_line
 from research.method.state import Run, Step
-from research.method.veto import figures, veto
 from research.method.wording import stands_alone
-from research.text.align import similarity
 from research.text.languages import detect_language
 from research.text.quotes import Place
-from research.text.words import overlap, terms
+from research.text.words import overlap, similarity, terms
 
 _SAME_FACT = 0.75
 

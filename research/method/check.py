@@ -6,16 +6,16 @@ from functools import partial
 from hashlib import sha256
 from typing import Any
 
-from research.method.evidence import Fact, Quote, evidence_in
-from research.method.grounds import unfounded
+from research.checking.figures import figures, veto, veto_derived
+from research.drafts.draft import Section, Sentence, State
+from research.drafts.grounds import unfounded
+from research.drafts.rows import statements
+from research.evidence.facts import Fact, Quote, evidence_in
+from research.evidence.index import FactIndex
 from research.method.jobs import Inputs, JobFailed, Jobs, together
-from research.method.lookup import FactIndex
 from research.method.names import unknown_names
-from research.method.veto import figures, veto, veto_derived
 from research.method.wording import as_stated, attributed
-from research.text.draft import Section, Sentence, State
 from research.text.inline import plain
-from research.text.rows import statements
 from research.text.words import overlap
 
 VERBATIM = "The sentence keeps to the words of its quote."

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from research.drafts.draft import Section, Sentence
+from research.drafts.rows import statements, tabulated
+from research.drafts.write import write_blocks
 from research.method.state import Citable
-from research.text.draft import Section, Sentence
-from research.text.rows import statements, tabulated
 from research.text.words import overlap, terms
-from research.text.write import write_blocks
 
 RESTATES = 0.6  # the share of a sentence's terms that its facts must hold for it to count as restating them
 _MOST_CITED = 3

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from research.drafts.draft import SUMMARY_ID, Block, Draft, Section, State
+from research.drafts.losses import Loss
 from research.method import turns
 from research.method.refresh import is_outdated
-from research.method.state import Loss, Revision, Run
+from research.method.state import Revision, Run
 from research.method.writing import Written
-from research.text.draft import SUMMARY_ID, Block, Draft, Section, State
 from research.text.languages import labels_for
 
 _MOST_OPEN_QUESTIONS = 8

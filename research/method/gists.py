@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from research.method.evidence import Fact, Passage
-from research.method.lines import RECOGNISED, Line, named_lines, quotes_of
+from research.evidence.facts import Fact, Passage
+from research.evidence.lines import RECOGNISED, Line, named_lines, quotes_of
 from research.method.wording import as_stated, attributed, looks_back, stands_alone
 from research.text.rows import read_row
 from research.text.words import count_words, overlap, terms

@@ -4,9 +4,9 @@ A writer that is shown a wrong guess tends to blend it into the facts. So it see
 bear on, and code keeps the others, to draw further questions, for as long as the section has room for them.
 """
 
-from research.method.guard import restore
+from research.drafts.draft import Section, State
+from research.drafts.locks import restore
 from research.method.state import Rewrite, Run
-from research.text.draft import Section, State
 from research.text.words import count_words, terms
 
 _RELATED = 0.4

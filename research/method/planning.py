@@ -4,14 +4,14 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from research.drafts.align import carry_ids, pair_texts
+from research.drafts.draft import Section
 from research.method.evolution import evolve
 from research.method.jobs import Inputs, JobFailed, Jobs, Waiting, together
 from research.method.kinds import is_short, kind_of
 from research.method.options import SKIPPED, Evolution
 from research.method.prose import one_line, read_sections
 from research.method.state import PlanItem, Revision, Run, RunFailed
-from research.text.align import carry_ids, pair_texts
-from research.text.draft import Section
 from research.text.languages import labels_for
 from research.text.words import terms
 

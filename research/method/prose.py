@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from research.text.align import pair_texts, similarity
-from research.text.draft import Block, Section
+from research.drafts.align import pair_texts
+from research.drafts.draft import Block, Section
+from research.drafts.markers import lift_markers
+from research.drafts.parse import parse_blocks
 from research.text.languages import LANGUAGES
-from research.text.markers import lift_markers
-from research.text.parse import parse_blocks
-from research.text.words import printable
+from research.text.words import printable, similarity
 
 _FENCED_WHOLE = re.compile(r"\A\s*```(?:markdown|md)?\n(.*)\n```\s*\Z", re.DOTALL)
 _IMAGE = re.compile(r"!\[[^\]\n]*\]\([^)\n]*\)")

@@ -2,19 +2,19 @@
 
 from collections import Counter
 
+from research.drafts.draft import State
+from research.drafts.write import write_blocks
+from research.evidence.facts import Finding, Passage
+from research.evidence.index import of_the_same_origins
 from research.method import budget, leads
 from research.method.answers import answer, is_known
-from research.method.evidence import Finding, Passage
 from research.method.evolution import evolve
 from research.method.jobs import Inputs, JobFailed, Jobs
 from research.method.kinds import is_narrow
-from research.method.lookup import of_the_same_origins
 from research.method.options import SKIPPED
 from research.method.prose import one_line
 from research.method.state import PlanItem, Run, RunFailed, Step
-from research.text.draft import State
 from research.text.words import overlap
-from research.text.write import write_blocks
 
 BARREN_LIMIT = 3
 _ON_SUBJECT = 0.6

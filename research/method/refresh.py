@@ -4,12 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from research.method.grounds import STALE, follow_premises, mark_stale
+from research.drafts.align import new_id
+from research.drafts.draft import SUMMARY_ID, Block, Section, Sentence, State
+from research.drafts.grounds import STALE, follow_premises, mark_stale
 from research.method.jobs import JobFailed, Jobs, together
 from research.method.state import Revision, Rewrite, Run, Step
-from research.text.align import new_id, similarity
-from research.text.draft import SUMMARY_ID, Block, Section, Sentence, State
 from research.text.quotes import source_of
+from research.text.words import similarity
 
 _SAID_BEFORE = 0.8
 

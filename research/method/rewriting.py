@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
+from research.checking.figures import figures
+from research.drafts.align import carry_ids
+from research.drafts.draft import Draft, Section, Sentence, State
+from research.drafts.grounds import disown, follow_premises
+from research.drafts.locks import keep_peoples_work
+from research.drafts.losses import Loss
 from research.method import citing, closing, guard, guesses, refresh, turns, wording, writing
 from research.method.check import Check
-from research.method.grounds import disown, follow_premises
 from research.method.jobs import Jobs
-from research.method.state import Loss, Revision, Rewrite, Run
-from research.method.veto import figures
-from research.text.align import carry_ids, similarity
-from research.text.draft import Draft, Section, Sentence, State
+from research.method.state import Revision, Rewrite, Run
+from research.text.words import similarity
 
 _REPEATS = 0.75
 
@@ -84,7 +87,7 @@ def _attribute(run: Run, turn: Rewrite, base: Section, new: Section, elsewhere: 
         claim = citing.link_premises(claim, premises, guess=is_summary)  # in the body, it would let padding in
         return replace(claim, state=State.UNCHECKED) if claim.cites or claim.premises else claim
 
-    return guard.keep_peoples_work(base, new.map_claims(settle), run.draft.struck)
+    return keep_peoples_work(base, new.map_claims(settle), run.draft.struck)
 
 
 def _held(run: Run, turn: Rewrite, section: Section) -> Section:

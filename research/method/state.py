@@ -6,10 +6,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from research.drafts.draft import Draft, Section
+from research.drafts.losses import Loss
+from research.evidence.facts import Fact, Finding, Quote
 from research.method import names
-from research.method.evidence import Fact, Finding, Quote
 from research.method.options import Options
-from research.text.draft import Draft, Section
 from research.text.quotes import source_of
 from research.text.words import overlap
 
@@ -67,14 +68,6 @@ class Rewrite(BaseModel):
     findings: list[int] = []  # the numbers of the answers that it works in
     known: int = 0  # how many findings there were
     rechecks: list[str] = []
-
-
-class Loss(BaseModel):
-    """Why a supported sentence left the draft. "dropped" occurs only where the guard merely records."""
-
-    sentence_id: str
-    text: str
-    reason: Literal["replaced", "duplicate", "length", "person", "excluded", "dropped"]
 
 
 class Progress(BaseModel):

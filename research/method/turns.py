@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from research.drafts.draft import SUMMARY_ID, Section, Sentence, State
+from research.drafts.rows import statements
+from research.evidence.facts import Fact, Finding
+from research.evidence.index import of_the_same_origins
 from research.method import citing
 from research.method.answers import is_known
-from research.method.evidence import Fact, Finding
-from research.method.lookup import of_the_same_origins
 from research.method.state import Citable, Rewrite, RewriteKind, Run
-from research.text.draft import SUMMARY_ID, Section, Sentence, State
-from research.text.rows import statements
 from research.text.words import overlap
 
 _SPARE_FACTS = 12

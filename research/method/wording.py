@@ -9,17 +9,16 @@ from dataclasses import replace
 from datetime import date
 from textwrap import shorten
 
+from research.checking.figures import figures
+from research.drafts.draft import Block, Section, Sentence
+from research.evidence.facts import Quote
 from research.method import citing
-from research.method.evidence import Quote
 from research.method.prose import one_line
 from research.method.state import Citable
-from research.method.veto import figures
-from research.text.align import similarity
-from research.text.draft import Block, Section, Sentence
 from research.text.inline import literal
 from research.text.rows import read_row
 from research.text.titles import split_status
-from research.text.words import overlap, terms
+from research.text.words import overlap, similarity, terms
 
 _RESTATES = 0.5  # of a sentence's terms, found in one fact
 _COPIED = 0.7

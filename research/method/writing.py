@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from research.checking.figures import veto
+from research.drafts.draft import Section, State
+from research.drafts.markers import lift_markers
 from research.method import citing, guesses
 from research.method.evolution import evolve
 from research.method.jobs import Inputs, JobFailed, Jobs
@@ -9,9 +12,6 @@ from research.method.kinds import kind_of
 from research.method.names import unknown_names
 from research.method.prose import one_line, read_sections
 from research.method.state import Rewrite, Run
-from research.method.veto import veto
-from research.text.draft import Section, State
-from research.text.markers import lift_markers
 from research.text.quotes import source_of
 from research.text.sentences import sentence_spans
 from research.text.words import count_words

@@ -4,14 +4,15 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from pydantic import TypeAdapter
 
-from research.method.evidence import Finding
+from research.drafts.draft import Draft, State
+from research.evidence.facts import Finding
 from research.method.state import PlanItem
-from research.text.draft import Draft, State
 
 DRAFT_JSON = TypeAdapter(Draft)
 STATE_LETTERS = {
     State.SUPPORTED: "s",
     State.ANALYSIS: "a",
+    State.ADVICE: "j",
     State.DISPUTED: "x",
     State.DOUBTFUL: "d",
     State.UNCHECKED: "c",

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from research.method.evidence import Fact
+from research.evidence.facts import Fact
 from research.method.options import Options
 from research.method.state import PlanItem, Progress
 from research.models.documents import Collection

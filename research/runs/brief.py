@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from research.method.evidence import Fact, Passage
+from research.evidence.facts import Fact, Passage
 from research.models import Query, Source, StoredText
 from research.text.sentences import sentence_spans
 

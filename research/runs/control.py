@@ -2,16 +2,14 @@
 
 from uuid import UUID
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from research.engine.admission import go_on
+from research.engine.advancing import advance
+from research.engine.status import locked, save_progress, set_status
 from research.models import Job, Pass, Status
 from research.models.queries import UNDER_WAY
 from research.refusal import Refused
-from research.runs.advancing import advance
-from research.runs.broker import nudge
-from research.runs.starting import admit
-from research.runs.status import allow_questions, locked, save_progress, set_status
 
 RESUMABLE = (Status.PAUSED, Status.FAILED)
 
@@ -52,24 +50,6 @@ def cancel(query_id: UUID) -> None:
         _expect(query.current_pass, (*UNDER_WAY, Status.FAILED, Status.CANCELLED), _("This run has ended already."))
         _withdraw(query.current_pass, None)
         set_status(query.current_pass, Status.CANCELLED)
-
-
-def go_on(research_pass: Pass) -> None:
-    """Sets a stopped pass going, with fresh tries for its unfinished jobs. The caller holds the query's lock."""
-    fresh = {"state": Job.State.READY, "faults": 0, "outages": 0, "lapses": 0, "run_after": timezone.now()}
-    waiting = research_pass.jobs.filter(state=Job.State.READY).update(**fresh)
-    if research_pass.status == Status.FAILED:
-        progress = research_pass.progress
-        flows = ["plan", *(step.key for step in progress.steps)]
-        waiting += research_pass.jobs.filter(state=Job.State.FAILED, flow__in=flows).update(**fresh, finished=None)
-        if not research_pass.query.qa_pairs.exclude(facts=[]).exists():
-            # Questions that only met the fault don't count against the run.
-            allow_questions(research_pass, research_pass.options.questions + progress.barren)
-            progress.barren, progress.troubles = 0, []
-            progress.ending = "" if progress.ending == "cap" else progress.ending
-            save_progress(research_pass)
-    admit(research_pass)
-    nudge(waiting)
 
 
 def _withdraw(research_pass: Pass, flows: list[str] | None) -> None:

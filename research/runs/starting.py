@@ -7,18 +7,17 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from research.engine import caps
+from research.engine.admission import admit
+from research.engine.leases import LEASE
 from research.method.budget import fit_to_cap
 from research.method.options import Options
 from research.method.state import Progress
-from research.models import Collection, Installation, Pass, Query, Status, User
+from research.models import Collection, Installation, Pass, Query, User
 from research.models.queries import LONGEST_QUESTION
 from research.refusal import Refused
-from research.runs import caps
-from research.runs.advancing import advance
+from research.reports.search_text import update_search_text
 from research.runs.brief import record_brief
-from research.runs.leases import LEASE
-from research.runs.library.search import update_search_text
-from research.runs.status import locked, set_notice, set_status
 from research.sources.web.scope import Scope
 from research.text.languages import detect_language
 from research.text.words import printable
@@ -108,29 +107,3 @@ def begin_pass(query: Query, kind: str, options: Options, progress: Progress, li
     query.current_pass = research_pass
     admit(research_pass)
     return research_pass
-
-
-def admit(research_pass: Pass) -> None:
-    """Sets a pass running, or queues it behind its owner's others. The caller holds the query's lock."""
-    most = Installation.current().max_runs_per_person
-    owner = research_pass.query.owner_id
-    if most and owner:
-        User.objects.select_for_update().get(pk=owner)
-        if Pass.objects.filter(query__owner=owner, status=Status.RUNNING).count() >= most:
-            set_status(research_pass, Status.QUEUED)
-            set_notice(research_pass, _("Waiting for your other runs: the limit is %(most)d at once.") % {"most": most})
-            return
-    set_status(research_pass, Status.RUNNING)
-    advance(research_pass)
-
-
-def admit_queued() -> None:
-    most = Installation.current().max_runs_per_person
-    running = Pass.objects.filter(status=Status.RUNNING)
-    for query_id, owner in (
-        Pass.objects.filter(status=Status.QUEUED).order_by("pk").values_list("query", "query__owner")
-    ):
-        if not most or running.filter(query__owner=owner).count() < most:
-            with locked(query_id) as query:
-                if query.current_pass.status == Status.QUEUED:
-                    admit(query.current_pass)

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from research.method.evidence import Passage
+from research.evidence.facts import Passage
 from research.sources.keywords import searchable
 from research.sources.mentions import name_of, possible_names
 from research.sources.web.scope import host_of

@@ -33,6 +33,14 @@ def overlap(text: str, other: str) -> float:
     return len(own & terms(other)) / len(own) if own else 0.0
 
 
+def similarity(one: str, other: str) -> float:
+    if one == other:
+        return 1.0
+    left, right = terms(one), terms(other)
+    # Just under 1, so that an untouched sentence beats one that has the same words in another order.
+    return 0.99 * 2 * len(left & right) / (len(left) + len(right)) if left and right else 0.0
+
+
 def count_words(text: str) -> int:
     """Counts two kana or Han characters as a word."""
     spaced, unspaced = _UNSPACED_CHARACTER.subn(" ", text)

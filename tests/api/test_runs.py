@@ -4,7 +4,7 @@ from uuid import uuid4
 import pytest
 
 from research.models import Collection, Query
-from research.runs.reports import run_as_json
+from research.reports.citations import run_as_json
 from tests.driving import QUESTION, begin, work
 
 SMALL = {"question": QUESTION, "depth": "quick", "questions": 2, "words": 500}

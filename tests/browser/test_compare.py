@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 # Revision N has raised the figures of paragraphs 1 to N - 1.
 HISTORY = """
 from research.runs.control import pause
-from research.runs.history import add_revision
-from research.runs.status import locked
-from research.text.draft import Block, Draft, Section, Sentence
+from research.reports.history import add_revision
+from research.engine.status import locked
+from research.drafts.draft import Block, Draft, Section, Sentence
 from tests.driving import begin
 
 def write(query_id, number):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from research.diff import Fold, compare_drafts, compare_markdown, folded, spans_html, terminal_text
-from research.text.draft import Block, Draft, Section, Sentence, State
+from research.drafts.draft import Block, Draft, Section, Sentence, State
 from research.text.quotes import source_of
 
 BEES = "Bees visit thousands of flowers on a warm day."

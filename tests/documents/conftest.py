@@ -2,8 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from research.documents.retrieval import search_collections
+from research.engine.uploads import add_files, read_one
 from research.models import Collection
-from research.runs.uploads import add_files, read_one
 
 NOTES = "Heat pumps cut the city's heating bills by 34% in the pilot. Our city should adopt heat pumps in schools."
 

@@ -9,10 +9,10 @@ from research.documents import intake
 from research.documents.collections import delete_collection
 from research.documents.storage import bytes_path, index_path
 from research.documents.texts import store_readings
+from research.engine import uploads
+from research.engine.uploads import add_files, read_one, sweep_uploads
 from research.models import Collection, Document, Job, Upload
-from research.runs import uploads
 from research.runs.starting import Sourcing
-from research.runs.uploads import add_files, read_one, sweep_uploads
 from research.sources.readers import limits
 from research.sources.reading import Reading
 from tests.documents.conftest import file, fill, found, read_all

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from research.engine.endpoints import configured_endpoints
 from research.evaluation.judge import Judge
 from research.evaluation.questions import read_questions
 from research.evaluation.selection import select
@@ -9,7 +10,6 @@ from research.evaluation.trials import Trials
 from research.method.options import choose_options
 from research.models import Query
 from research.runs import control
-from research.runs.endpoints import configured_endpoints
 from tests.driving import work
 
 

@@ -2,14 +2,14 @@ import csv
 import io
 import json
 
+from research.drafts.draft import Block, Draft, Section, Sentence, State
 from research.evaluation.analyses import by_step, coverage, key_points
 from research.evaluation.citations import check_citations
 from research.evaluation.preference import Referee
 from research.evaluation.reports import ReportStudy
 from research.evaluation.submissions import submission_files
+from research.evidence.facts import Fact, Finding, Quote
 from research.exports import report as exported
-from research.method.evidence import Fact, Finding, Quote
-from research.text.draft import Block, Draft, Section, Sentence, State
 from tests.driving import QUESTION
 
 

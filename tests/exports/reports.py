@@ -10,9 +10,9 @@ import lxml.html
 from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
+from research.drafts.draft import SUMMARY_ID, Block, Draft, Section, Sentence, State
 from research.exports.formats import FORMATS, ExportOptions
 from research.exports.report import Quote, Reference, Report
-from research.text.draft import SUMMARY_ID, Block, Draft, Section, Sentence, State
 
 SURVEY = Reference(
     1, "Heat pump survey", "https://example.org/survey?a=1&b=2", "", "example.org", date(2025, 3, 4), date(2026, 1, 9)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from research.drafts.draft import Draft, State
 from research.exports.formats import FORMATS
 from research.exports.report import Quote, Reference, Report
-from research.text.draft import Draft, State
 from research.text.languages import LANGUAGES
 from tests.exports.reports import block, full_report, report_of, said, squeezed, text_in
 

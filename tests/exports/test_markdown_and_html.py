@@ -4,9 +4,9 @@ from hashlib import sha256
 
 import pytest
 
+from research.drafts.draft import State
 from research.exports.markdown import write_markdown
 from research.exports.report import Quote, Reference
-from research.text.draft import State
 from research.text.inline import plain
 from tests.exports.reports import block, export, full_report, page_of, report_of, said, squeezed
 

@@ -2,13 +2,13 @@
 
 from django.urls import reverse
 
+from research.drafts.align import carry_ids
+from research.drafts.draft import Draft, Section
+from research.drafts.parse import parse_blocks
+from research.engine.status import locked
 from research.method.options import choose_options
 from research.models import Query, Status
-from research.runs.history import add_revision
-from research.runs.status import locked
-from research.text.align import carry_ids
-from research.text.draft import Draft, Section
-from research.text.parse import parse_blocks
+from research.reports.history import add_revision
 
 TEXT = "Heat pumps work well in cold winters. Installers are scarce in the north. Subsidies end next year."
 

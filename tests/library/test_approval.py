@@ -1,6 +1,6 @@
+from research.library.labelling import rename
 from research.models import Query, Status
-from research.runs.exporting import export
-from research.runs.library.labelling import rename
+from research.reports.exporting import export
 from research.teams.approval import approve
 from tests.library.reports import listed, make_report, revise, url
 

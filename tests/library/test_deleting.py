@@ -7,9 +7,9 @@ from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
+from research.library.deleting import UNDO_PERIOD, delete, erase, purge
 from research.models import CachedPage, CachedSearch, Collection, Job, Query, Status, StoredText
 from research.runs import control
-from research.runs.library.deleting import UNDO_PERIOD, delete, erase, purge
 from research.teams.approval import approve
 from research.teams.comments import add_comment, reply
 from tests.driving import begin, research, work

@@ -9,8 +9,8 @@ SCRIPT = """
 import json, sys, threading, time
 sys.path.insert(0, ROOT)
 from django.db import connection, transaction
-from research.runs.library.deleting import delete, erase, purge
-from research.runs.library.shelves import count_shelves, matching
+from research.library.deleting import delete, erase, purge
+from research.library.shelves import count_shelves, matching
 from research.web.library.rows import load_rows
 from tests.library.reports import make_report
 from tests.library.test_search import FOUND, TEXTS, found

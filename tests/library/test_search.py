@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from research.runs.library.labelling import rename
-from research.runs.library.shelves import matching
+from research.library.labelling import rename
+from research.library.shelves import matching
 from tests.driving import begin, research
 from tests.library.reports import listed, make_report, revise
 

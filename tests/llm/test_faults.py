@@ -7,13 +7,13 @@ from datetime import date
 import pytest
 from django.utils import timezone
 
+from research.engine.execution import work_once
+from research.engine.sweeper import sweep
 from research.llm.client import Client, Endpoint, Usage
 from research.method.ports import BadReply, Prompt
 from research.models import Job
+from research.reports.citations import run_as_json
 from research.runs import control
-from research.runs.execution import work_once
-from research.runs.reports import run_as_json
-from research.runs.sweeper import sweep
 from tests.driving import begin, research, work
 from tests.standins.model import Refusal, Stream
 from tests.standins.replies import reply_to

@@ -6,7 +6,7 @@ import pytest
 
 from research.method.arms import arm_options
 from research.method.options import choose_options
-from research.runs.reports import run_as_json
+from research.reports.citations import run_as_json
 from tests.driving import research
 
 pytestmark = pytest.mark.usefixtures("db")

@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import pytest
 
+from research.drafts.draft import SUMMARY_ID, State
+from research.evidence.facts import Passage
+from research.evidence.lines import number_lines
 from research.exports.formats import FORMATS, ExportOptions
 from research.method.answers import ground
-from research.method.evidence import Passage
-from research.method.lines import number_lines
-from research.runs.reports import Citations, build_report, quote_texts, run_as_json
-from research.text.draft import SUMMARY_ID, State
+from research.reports.citations import Citations, build_report, quote_texts, run_as_json
 from research.text.quotes import Place
 from tests.driving import research
 from tests.standins.replies import NUMBERED, reply_to

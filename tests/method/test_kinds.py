@@ -6,7 +6,7 @@ import pytest
 
 from research.method.kinds import kind_of
 from research.method.state import PlanItem
-from research.runs import gathering
+from research.tools import gathering
 from tests.driving import research
 
 
@@ -72,6 +72,6 @@ def test_a_subject_of_one_word_gives_way_to_the_request(standins):
 def test_a_small_models_search_keeps_to_a_narrow_request(standins, question, close, is_kept):
     plan = {"subject": "heat pumps", "sections": [{"title": "Limits", "goal": "What are the limits?"}]}
     standins.model.script = lambda request: plan if request.task == "plan" else None
-    with patch("research.runs.gathering.gather", wraps=gathering.gather) as gather:
+    with patch("research.tools.gathering.gather", wraps=gathering.gather) as gather:
         research(question=question, questions=1, close_wording=close)
     assert bool(gather.call_args.kwargs["within"]) == is_kept

@@ -2,9 +2,9 @@
 
 import pytest
 
+from research.drafts.draft import SUMMARY_ID, State
 from research.method import names
-from research.runs.reports import run_as_json
-from research.text.draft import SUMMARY_ID, State
+from research.reports.citations import run_as_json
 from tests.driving import research
 from tests.method.test_evidence import page, script
 from tests.standins.replies import NUMBERED

@@ -1,7 +1,7 @@
 import pytest
 
+from research.drafts.draft import Section
 from research.method.prose import one_line, read_sections
-from research.text.draft import Section
 
 
 def read(markdown):

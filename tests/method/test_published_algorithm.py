@@ -8,12 +8,12 @@ from itertools import pairwise
 import pytest
 from django.db import connection
 
+from research.drafts.draft import State
+from research.engine.execution import work_once
 from research.method.options import choose_options, parse_evolution
 from research.models import Query
+from research.reports.citations import run_as_json
 from research.runs import control
-from research.runs.execution import work_once
-from research.runs.reports import run_as_json
-from research.text.draft import State
 from tests.driving import begin, research, work
 from tests.standins.model import Refusal
 from tests.standins.replies import reply_to

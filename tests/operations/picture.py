@@ -11,10 +11,10 @@ from research.access import visible_queries
 from research.documents.collections import receive
 from research.documents.retrieval import search_collections
 from research.documents.storage import bytes_path
+from research.engine import uploads
+from research.library.shelves import matching
 from research.models import Collection, Query, Upload, User
-from research.runs import uploads
-from research.runs.library.shelves import matching
-from research.runs.reports import run_as_json
+from research.reports.citations import run_as_json
 from research.teams import approval, comments, invitations, links, membership, sharing, tokens
 from tests.driving import research
 

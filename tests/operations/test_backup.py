@@ -8,9 +8,9 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from research.documents.storage import bytes_path, discard_all
+from research.engine import heartbeat, leases, uploads
 from research.models import Collection, Query, Upload, User
-from research.runs import heartbeat, leases, uploads
-from research.runs.backup import writing
+from research.operations.backup import writing
 from research.teams.tokens import user_for_token
 from tests.driving import begin, work
 from tests.operations.picture import furnish, picture

@@ -7,10 +7,10 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
+from research.engine import advancing, broker, execution, leases, settling, sweeper, tasks
 from research.method.options import choose_options
 from research.models import Job, Query, Status
-from research.runs import advancing, broker, execution, leases, settling, sweeper, tasks
-from research.runs.reports import run_as_json
+from research.reports.citations import run_as_json
 from tests.driving import begin, research
 from tests.operations.wholeness import flaws_of
 
@@ -98,7 +98,7 @@ def lose_the_database_once(carry_on):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(advancing, "_conclude", fail)
-        patch.setattr("research.runs.connections._RETRY_SECONDS", 0)
+        patch.setattr("research.connections._RETRY_SECONDS", 0)
         carry_on()
 
 

@@ -4,8 +4,8 @@ import pytest
 from django.db import OperationalError
 from django.urls import reverse
 
+from research.engine import heartbeat
 from research.models import Heartbeat, Installation, User
-from research.runs import heartbeat
 from tests.driving import begin, research
 from tests.processes import free_port
 from tests.standins.model import Refusal

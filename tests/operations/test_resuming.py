@@ -3,8 +3,8 @@
 import pytest
 from django.core.management import CommandError, call_command
 
+from research.library.deleting import delete
 from research.runs import control
-from research.runs.library.deleting import delete
 from tests.driving import begin
 
 

@@ -5,10 +5,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from research.engine import execution, heartbeat, leases, sweeper
+from research.engine.waiting import explain_waits
 from research.models import Heartbeat, Installation, Job, Pass, Query, Status
-from research.runs import control, execution, heartbeat, leases, sweeper
-from research.runs.status import NotYet
-from research.runs.waiting import explain_waits
+from research.runs import control
+from research.tools.readiness import NotYet
 from tests.driving import begin, work
 from tests.operations.wholeness import flaws_of
 from tests.standins.model import Refusal

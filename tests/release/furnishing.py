@@ -3,8 +3,8 @@
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from research.engine import uploads
 from research.models import Installation, Job, Query, User
-from research.runs import uploads
 from research.teams import invitations, membership
 from tests.api.conftest import Caller
 from tests.driving import work

@@ -16,10 +16,10 @@ from django.test import Client
 from pypdf import PdfReader
 
 from research.documents.retrieval import search_collections
+from research.engine import uploads
 from research.management.base import prepare_database
 from research.models import Collection, Query, User
-from research.runs import uploads
-from research.runs.exporting import EXPORT_FORMATS
+from research.reports.exporting import EXPORT_FORMATS
 from tests.api.conftest import Caller
 from tests.driving import work
 from tests.operations.wholeness import flaws_of

@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from research.engine import caps, leases
+from research.engine.settling import Attempt, settle
 from research.llm.errors import Interrupted
 from research.models import Job
-from research.runs import caps, leases
-from research.runs.settling import Attempt, settle
 from research.runs.starting import Caps
 from tests.driving import begin
 

@@ -6,12 +6,12 @@ import pytest
 from django.db import transaction
 
 from benchmarks.speed_chain import Link, longest_chain, seconds_of
-from research.method.evidence import Fact
-from research.method.lookup import FactIndex
+from research.evidence.facts import Fact
+from research.evidence.index import FactIndex
 from research.models import Pass
-from research.runs.findings import findings_of
+from research.reports.findings import findings_of
 from research.runs.starting import Caps
-from research.text.align import similarity
+from research.text.words import similarity
 from tests.driving import begin, work
 
 

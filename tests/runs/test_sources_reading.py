@@ -8,13 +8,13 @@ import pytest
 
 from research.documents.folders import mirror
 from research.models import Pace
-from research.runs import webcache
-from research.runs.named_pages import named_pages
-from research.runs.reports import build_report, run_as_json
+from research.reports.citations import build_report, run_as_json
 from research.runs.starting import Sourcing
-from research.runs.status import NotYet
 from research.sources.web import fetch
 from research.sources.web.scope import Scope
+from research.tools import webcache
+from research.tools.named_pages import named_pages
+from research.tools.readiness import NotYet
 from tests.driving import begin, research
 from tests.sources.readers.files import column, pdf
 from tests.standins.server import StandIns

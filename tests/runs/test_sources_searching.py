@@ -8,9 +8,9 @@ import pytest
 from django.utils import timezone
 
 from research.models import CachedPage, CachedSearch, Job
-from research.runs import webcache
 from research.sources.web import search
 from research.sources.web.providers import duckduckgo
+from research.tools import webcache
 from tests.driving import begin, research, work
 
 pytestmark = pytest.mark.usefixtures("db", "standins")

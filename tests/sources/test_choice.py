@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from research.method.evidence import Passage
+from research.evidence.facts import Passage
 from research.sources.choice import Candidate, choose
 from research.text.quotes import Place
 

@@ -1,9 +1,9 @@
 """Ways to look at a query's draft."""
 
-from research.method.editing import editable_text
+from research.drafts.draft import SUMMARY_ID
+from research.drafts.edit import editable_text
 from research.models import Query
 from research.runs.steering.edits import edit_paragraph, numbers_in
-from research.text.draft import SUMMARY_ID
 
 
 def fresh(query):

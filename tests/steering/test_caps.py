@@ -5,13 +5,13 @@ from itertools import pairwise
 import pytest
 from django.db import connection
 
+from research.drafts.draft import SUMMARY_ID, State
+from research.engine.execution import work_once
 from research.models import Installation, Pass
-from research.runs.execution import work_once
-from research.runs.reports import run_as_json
+from research.reports.citations import run_as_json
 from research.runs.starting import Caps
 from research.runs.steering.doubts import check_again
 from research.runs.steering.follow_ups import refresh
-from research.text.draft import SUMMARY_ID, State
 from tests.driving import begin, work
 from tests.steering.reading import cited_paragraph, fresh
 

@@ -1,8 +1,8 @@
 import pytest
 
+from research.drafts.draft import State
 from research.runs.steering.doubts import check_again, exclude_source, include_source
 from research.runs.steering.edits import restore_revision
-from research.text.draft import State
 from research.text.quotes import source_of
 from tests.driving import begin, work
 from tests.standins.replies import rulings

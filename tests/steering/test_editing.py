@@ -4,10 +4,11 @@ from dataclasses import replace
 import pytest
 
 from research.diff import compare_drafts
-from research.method import editing, undoing
-from research.method.guard import keep_peoples_work
-from research.text.align import carry_ids
-from research.text.draft import Block, Draft, Section, Sentence, State
+from research.drafts import edit as editing
+from research.drafts import undo as undoing
+from research.drafts.align import carry_ids
+from research.drafts.draft import Block, Draft, Section, Sentence, State
+from research.drafts.locks import keep_peoples_work
 from research.text.quotes import source_of
 from tests.standins.web import Slots
 

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
+from research.drafts.draft import SUMMARY_ID, State
 from research.refusal import Refused
 from research.runs import control
 from research.runs.steering.edits import lock_paragraph, restore_revision, undo_change
 from research.runs.steering.instructions import instruct
-from research.text.draft import SUMMARY_ID, State
 from tests.driving import begin, work
 from tests.steering.reading import cited_paragraph, fresh, open_turns, retype, texts
 

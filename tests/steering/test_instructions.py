@@ -1,11 +1,11 @@
 import pytest
 
+from research.drafts.draft import SUMMARY_ID
 from research.refusal import Refused
 from research.runs import control
 from research.runs.steering.doubts import check_again
 from research.runs.steering.follow_ups import go_deeper
 from research.runs.steering.instructions import instruct
-from research.text.draft import SUMMARY_ID
 from tests.driving import begin, work
 from tests.standins.model import Refusal
 from tests.steering.reading import cited_paragraph, fresh, open_turns, retype, texts

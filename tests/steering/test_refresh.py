@@ -3,12 +3,12 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from research.drafts.draft import State
 from research.refusal import Refused
-from research.runs.reports import Citations, quote_texts
+from research.reports.citations import Citations, quote_texts
 from research.runs.steering.doubts import check_again
 from research.runs.steering.edits import lock_paragraph
 from research.runs.steering.follow_ups import refresh
-from research.text.draft import State
 from tests.driving import work
 from tests.standins.web import article
 from tests.steering.reading import cited_paragraph, texts

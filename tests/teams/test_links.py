@@ -7,13 +7,13 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from research import events
+from research.drafts.draft import Block, Draft, Section, Sentence, State
 from research.models import Query, ShareLink, Source, StoredText, User
 from research.refusal import Refused
-from research.runs.history import add_revision
+from research.reports.history import add_revision
 from research.teams import membership
 from research.teams.links import create_link
 from research.teams.sharing import revoke, share_with_team
-from research.text.draft import Block, Draft, Section, Sentence, State
 from research.text.quotes import Place
 from research.web.live.socket import CLOSED_TO_READER
 from tests.driving import begin

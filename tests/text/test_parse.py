@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from research.text.align import carry_ids
+from research.drafts.align import carry_ids
+from research.drafts.parse import cells, parse_blocks
+from research.drafts.write import write_blocks
 from research.text.inline import inline_html
-from research.text.parse import cells, parse_blocks
-from research.text.write import write_blocks
 
 WORDS = [
     "solar",

@@ -4,11 +4,12 @@ import random
 
 import pytest
 
+from research.drafts.draft import Sentence
+from research.drafts.parse import cells, parse_blocks
+from research.drafts.rows import statements, tabulated
+from research.drafts.write import write_blocks
 from research.sources.readers.tables import labelled
-from research.text.draft import Sentence
-from research.text.parse import cells, parse_blocks
-from research.text.rows import read_row, statements, tabulated
-from research.text.write import write_blocks
+from research.text.rows import read_row
 from tests.standins.web import WORDS
 
 

@@ -9,8 +9,8 @@ from django.db import connection, transaction
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
+from research.engine.health import Health
 from research.models import Collection, Invitation, Query, Source
-from research.runs.health import Health
 from research.teams.invitations import invite
 from research.teams.links import create_link
 from research.teams.sharing import share_with_team

@@ -5,9 +5,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from research.drafts.draft import Block, Draft, Section, Sentence, State
 from research.models import Pass, Query
-from research.runs.history import add_revision
-from research.text.draft import Block, Draft, Section, Sentence, State
+from research.reports.history import add_revision
 from tests.driving import begin, research
 
 PUMPS = "Heat pumps cost 40% less to run than boilers in mild towns."

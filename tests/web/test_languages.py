@@ -14,9 +14,9 @@ from django.conf import settings
 from django.utils import translation
 from lxml import html
 
+from research.drafts.draft import State
 from research.models import Query
 from research.teams.links import create_link
-from research.text.draft import State
 from research.text.languages import LANGUAGES
 from research.web.live.prose import STATE_NAMES
 from tests.driving import research

@@ -3,14 +3,14 @@ import pytest
 from asgiref.sync import sync_to_async
 from django.contrib.sessions.models import Session
 
+from research.drafts.draft import Block, Draft, Section, Sentence, State
+from research.engine.status import locked
+from research.library.labelling import rename
 from research.models import StoredText
+from research.reports.history import add_revision
 from research.runs import control
-from research.runs.history import add_revision
-from research.runs.library.labelling import rename
-from research.runs.status import locked
 from research.runs.steering.instructions import instruct
 from research.teams.links import create_link
-from research.text.draft import Block, Draft, Section, Sentence, State
 from research.web.live.socket import CLOSED_TO_READER
 from tests.driving import QUESTION, begin, research, work
 from tests.processes import PASSWORD

@@ -6,13 +6,14 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
+from research.engine.worker import exit_now
 from research.exports.formats import FORMATS
 from research.management import run_options
 from research.management.base import WRONG_USAGE, RedraftCommand, whole_number
 from research.management.following import follow, print_outcome
 from research.management.run_options import argument
 from research.models import Query, User
-from research.runs.exporting import EXPORT_FORMATS, export
+from research.reports.exporting import EXPORT_FORMATS, export
 from research.runs.starting import (
     FEWEST_TOKENS,
     MOST_DAYS,
@@ -23,7 +24,6 @@ from research.runs.starting import (
     clean_question,
     start_research,
 )
-from research.runs.worker import exit_now
 from research.sources.web.regions import REGIONS
 from research.sources.web.scope import Scope, host_of, normalise_site
 from research.text.words import printable

@@ -5,7 +5,7 @@ from django.core.management import CommandError, CommandParser
 from django.utils import timezone
 
 from research.management.base import RedraftCommand
-from research.runs.backup.writing import contents_of, write_backup
+from research.operations.backup.writing import contents_of, write_backup
 
 
 class Command(RedraftCommand):

@@ -5,11 +5,11 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import Error, connection
 
+from research.engine.endpoints import configured_endpoints, set_by_environment
 from research.management.base import RedraftCommand, prepare_database
 from research.models import Heartbeat
-from research.runs import diagnosis
-from research.runs.diagnosis import Result
-from research.runs.endpoints import configured_endpoints, set_by_environment
+from research.operations import diagnosis
+from research.operations.diagnosis import Result
 
 _CONNECT_SECONDS = 10
 

@@ -9,10 +9,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from research.engine.worker import exit_now
 from research.evaluation.tables import tables_of
 from research.llm.errors import ModelRefused, ModelUnavailable
 from research.management.base import RedraftCommand
-from research.runs.worker import exit_now
 
 KINDS = ("answers", "reports", "compare", "checker", "retrieval")
 _WITH_WORKERS = ("answers", "reports")

@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from research.management.base import RedraftCommand
-from research.runs.backup.restoring import restore_backup
-from research.runs.backup.writing import contents_of
+from research.operations.backup.restoring import restore_backup
+from research.operations.backup.writing import contents_of
 
 
 class Command(RedraftCommand):

@@ -6,12 +6,12 @@ from django.core.management import CommandError, CommandParser
 from django.db.models import Max
 from django.utils import timezone
 
+from research.engine.leases import LEASE
+from research.engine.worker import exit_now
 from research.management.base import RedraftCommand
 from research.management.following import follow, print_outcome
 from research.models import Pass, Query, Status
 from research.runs import control
-from research.runs.leases import LEASE
-from research.runs.worker import exit_now
 
 _UNFINISHED = (*control.RESUMABLE, Status.RUNNING, Status.QUEUED)
 

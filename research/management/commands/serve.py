@@ -7,8 +7,9 @@ import uvicorn
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
+from research.engine.worker import exit_now, start_lookout, start_worker
+from research.library.purging import start_purging
 from research.management.base import RedraftCommand, whole_number
-from research.runs.worker import exit_now, start_lookout, start_worker
 from research.teams.addresses import full_url
 from research.teams.invitations import invite_first_admin
 
@@ -42,6 +43,7 @@ class Command(RedraftCommand):
         with suppress(KeyboardInterrupt):
             if settings.EMBEDDED:
                 start_worker()
+                start_purging()
             else:
                 start_lookout()
             self._greet()

@@ -5,9 +5,10 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
+from research.engine.heartbeat import beats_on_this_host
+from research.engine.worker import exit_now, start_worker
+from research.library.purging import start_purging
 from research.management.base import RedraftCommand
-from research.runs.heartbeat import beats_on_this_host
-from research.runs.worker import exit_now, start_worker
 
 
 class Command(RedraftCommand):
@@ -26,6 +27,7 @@ class Command(RedraftCommand):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             worker = start_worker()
+            start_purging()
             self.stdout.write(f"Working with {settings.REDRAFT_THREADS} threads.")
             self.stdout.flush()
             worker.join()

@@ -10,12 +10,13 @@ from uuid import UUID
 from django.conf import settings
 from django.utils import timezone
 
+from research.connections import outwait, release_connection, share_connections
+from research.engine import heartbeat, leases
+from research.engine.forecast import forecast
+from research.engine.worker import start_lookout, start_worker
 from research.models import Pass, Status
 from research.refusal import Refused
-from research.runs import control, heartbeat, leases
-from research.runs.connections import outwait, release_connection, share_connections
-from research.runs.forecast import forecast
-from research.runs.worker import start_lookout, start_worker
+from research.runs import control
 
 _OUTAGES = 10  # waited out in one run, each for a minute or as long as the provider asks
 _LOOK_SECONDS = 0.2

@@ -4,15 +4,15 @@ from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
-from research.method import editing
-from research.method.grounds import disown, follow_premises, mark_stale
-from research.method.state import Loss
+from research.drafts import edit
+from research.drafts.draft import Draft, State
+from research.drafts.grounds import disown, follow_premises, mark_stale
+from research.drafts.losses import Loss
 from research.models import DraftRevision, Query, Status, User
 from research.refusal import Refused
-from research.runs.history import add_revision
+from research.reports.history import add_revision
 from research.runs.steering import passes
 from research.runs.steering.plans import fit_plan, in_research
-from research.text.draft import Draft, State
 
 
 def working_draft(query: Query, author: User | None) -> Draft:
@@ -38,7 +38,7 @@ def record(query: Query, before: Draft, draft: Draft, kind: str, author: User | 
             draft = draft.with_section(section)
     draft, disowned = _on_present_sources(query, draft)
     if draft != before:
-        add_revision(query, draft, kind, losses=[*editing.losses(before, draft), *disowned], author=author)
+        add_revision(query, draft, kind, losses=[*edit.losses(before, draft), *disowned], author=author)
         fit_plan(query, draft, author)
     return draft
 
@@ -73,4 +73,4 @@ def _report_with_later_edits(query: Query, report: DraftRevision, latest: DraftR
     for section in latest.draft.sections:
         if any(before.section(section.id) != after.section(section.id) for before, after in by_hand):
             draft = draft.with_section(section)
-    return editing.with_strikes(Draft(struck=latest.draft.struck), draft)
+    return edit.with_strikes(Draft(struck=latest.draft.struck), draft)

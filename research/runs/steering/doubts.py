@@ -5,14 +5,14 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from research.method.grounds import STALE
+from research.drafts.draft import SUMMARY_ID
+from research.drafts.grounds import STALE
+from research.engine.status import allow_questions, locked
 from research.method.state import Progress, Step
 from research.models import DraftRevision, Pass, Query, Source, User
 from research.refusal import Refused
-from research.runs.status import allow_questions, locked
 from research.runs.steering import passes
 from research.runs.steering.changes import record, working_draft
-from research.text.draft import SUMMARY_ID
 
 _QUESTIONS_A_SECTION = 2
 

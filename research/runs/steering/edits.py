@@ -5,13 +5,13 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from research.diff import compare_drafts
-from research.method import editing, undoing
+from research.drafts import edit, undo
+from research.drafts.draft import Block, Draft
+from research.engine.status import locked
 from research.models import DraftRevision, Query, User
 from research.refusal import Refused
-from research.runs.reports import Citations
-from research.runs.status import locked
+from research.reports.citations import Citations
 from research.runs.steering.changes import commit, working_draft
-from research.text.draft import Block, Draft
 
 LONGEST_PARAGRAPH = 20_000
 Kind = DraftRevision.Kind
@@ -23,7 +23,7 @@ def numbers_in(query: Query, draft: Draft) -> dict[str, int]:
 
 
 def block_in(draft: Draft, block_id: str) -> Block:
-    if found := editing.locate(draft, block_id):
+    if found := edit.locate(draft, block_id):
         return found[1]
     raise Refused(_("That paragraph is no longer in the draft. Select it again in the latest revision."))
 
@@ -36,13 +36,13 @@ def edit_paragraph(query_id: UUID, seen: int, block_id: str, text: str, author: 
         draft, base = working_draft(query, author), _draft_of(query, seen)
         block = block_in(base, block_id)
         try:
-            edited = editing.edit(draft, base, block_id, text, numbers_in(query, base), str(author))
-        except editing.UnknownSource as unknown:
+            edited = edit.edit(draft, base, block_id, text, numbers_in(query, base), str(author))
+        except edit.UnknownSource as unknown:
             raise Refused(
                 _("This draft has no source %(n)s. Use a reference’s number, or write \\[%(n)s] for plain text.")
                 % {"n": unknown}
             ) from None
-        current = editing.locate(draft, block_id)
+        current = edit.locate(draft, block_id)
         raced = not current or [s.text for s in current[1].sentences] != [s.text for s in block.sentences]
         return commit(query, draft, edited, Kind.EDIT, author) and raced
 
@@ -51,7 +51,7 @@ def lock_paragraph(query_id: UUID, block_id: str, author: User, *, lock: bool = 
     with locked(query_id) as query:
         draft = working_draft(query, author)
         block_in(draft, block_id)
-        commit(query, draft, editing.set_lock(draft, block_id, locked=lock), Kind.LOCK, author)
+        commit(query, draft, edit.set_lock(draft, block_id, locked=lock), Kind.LOCK, author)
 
 
 def undo_change(query_id: UUID, old: int, new: int, change: int, author: User) -> None:
@@ -64,8 +64,8 @@ def undo_change(query_id: UUID, old: int, new: int, change: int, author: User) -
             raise Refused(_("Those revisions have no such change. Reload the comparison."))
         was, became = ([marked.block for row in rows for marked in getattr(row, side)] for side in ("old", "new"))
         try:
-            undone = undoing.undo(draft, before, after, was, became, str(author), moved=rows[0].kind == "moved")
-        except undoing.Superseded:
+            undone = undo.undo(draft, before, after, was, became, str(author), moved=rows[0].kind == "moved")
+        except undo.Superseded:
             undone = draft
         if not commit(query, draft, undone, Kind.UNDO, author):
             raise Refused(

@@ -6,10 +6,10 @@ from uuid import UUID
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from research.engine.status import locked
 from research.method.state import PlanItem, Progress, Step
 from research.models import Pass, Query, User
 from research.refusal import Refused
-from research.runs.status import locked
 from research.runs.steering import passes
 from research.runs.steering.changes import working_draft
 from research.runs.steering.plans import LONGEST_TITLE, save_plan, unused_ids

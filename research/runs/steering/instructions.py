@@ -4,9 +4,9 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
+from research.engine.status import locked
 from research.models import Pass, User
 from research.refusal import Refused
-from research.runs.status import locked
 from research.runs.steering import passes
 from research.runs.steering.follow_ups import begin_follow_up
 from research.runs.steering.plans import tidy

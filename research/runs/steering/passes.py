@@ -5,13 +5,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from research.engine.advancing import advance
+from research.engine.status import save_progress, set_status
 from research.method.state import Progress, Rewrite
 from research.models import Installation, Job, Pass, Query, Status
 from research.models.queries import FINISHED, UNDER_WAY
 from research.refusal import Refused
-from research.runs.advancing import advance
 from research.runs.starting import Caps, begin_pass
-from research.runs.status import save_progress, set_status
 
 
 def open_pass(query: Query) -> Pass | None:

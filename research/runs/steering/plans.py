@@ -7,14 +7,14 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
+from research.drafts.draft import Draft
+from research.engine.admission import go_on
+from research.engine.status import allow_questions, locked, save_progress
 from research.method.planning import MOST_SECTIONS
 from research.method.state import PlanItem
 from research.models import Query, Status, User
 from research.refusal import Refused
-from research.runs.control import go_on
-from research.runs.status import allow_questions, locked, save_progress
 from research.runs.steering.passes import researching_pass
-from research.text.draft import Draft
 from research.text.words import printable
 
 LONGEST_TITLE = 120

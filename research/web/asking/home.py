@@ -12,13 +12,13 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from research.access import access_to, visible_collections
 from research.documents.collections import delete_collection
+from research.engine.endpoints import configured_endpoints
+from research.engine.estimates import experience
+from research.engine.uploads import add_files
 from research.models import Collection, Query, Upload, User
+from research.operations.diagnosis import builtin_model
 from research.refusal import Refused
-from research.runs.diagnosis import builtin_model
-from research.runs.endpoints import configured_endpoints
-from research.runs.estimates import experience
 from research.runs.starting import Sourcing, start_research
-from research.runs.uploads import add_files
 from research.web.asking.form import AskForm, as_asked_before
 from research.web.asking.names import DEPTH_NAMES
 from research.web.guards import person

@@ -11,10 +11,10 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters
 
+from research.engine.endpoints import configured_endpoints, set_by_environment
 from research.llm.client import DEFAULT_MODEL, OPENAI_URL
 from research.models import Installation
-from research.runs.diagnosis import Result, builtin_model, try_models
-from research.runs.endpoints import configured_endpoints, set_by_environment
+from research.operations.diagnosis import Result, builtin_model, try_models
 from research.sources.web.scope import host_of
 from research.web.guards import admin_view
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from research.diff import Row
+from research.drafts.draft import Draft, Sentence
 from research.models import DraftRevision, Instruction, Query
-from research.runs.reports import Citations
-from research.text.draft import Draft, Sentence
+from research.reports.citations import Citations
 from research.web.live.evidence import Excerpt, excerpts
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.safestring import SafeString
 
 from research.diff import Fold, Row
-from research.text.draft import Sentence, State
+from research.drafts.draft import Sentence, State
 from research.text.inline import plain
 from research.web.compare.causes import Cause
 

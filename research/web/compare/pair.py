@@ -2,7 +2,7 @@
 
 from research.diff import Fold, Row, compare_drafts, folded
 from research.models import Pass, Query, Source
-from research.runs.reports import Citations
+from research.reports.citations import Citations
 from research.web.compare.causes import Causes
 from research.web.compare.levels import Level, side_by_side
 from research.web.compare.prose import MarkedProse

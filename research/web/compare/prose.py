@@ -8,8 +8,8 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from research.diff import Citation, MarkedBlock, MarkedSentence, spans_html
-from research.runs.reports import Citations
-from research.text.draft import SUMMARY_ID, Draft
+from research.drafts.draft import SUMMARY_ID, Draft
+from research.reports.citations import Citations
 from research.text.quotes import Place
 from research.text.sentences import space_after
 from research.web.live.prose import state_mark

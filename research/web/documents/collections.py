@@ -14,8 +14,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from research.access import Role, Visitor, owns, teams_of, visible_collections
 from research.documents.rights import Rights, rights_to
+from research.library.deleting import erase_collection
 from research.models import Collection, Team, Upload
-from research.runs.library.deleting import erase_collection
 from research.sources.readers.limits import MAX_BYTES, MAX_PAGES, MEGABYTE
 from research.web.documents.files import file_list
 from research.web.guards import person

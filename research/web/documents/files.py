@@ -15,10 +15,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from research.access import Role
 from research.documents.collections import keep
 from research.documents.rights import Rights, rights_to
+from research.engine.uploads import add_files
+from research.library.deleting import erase_file
 from research.models import Document, Upload
 from research.refusal import Refused
-from research.runs.library.deleting import erase_file
-from research.runs.uploads import add_files
 from research.web.guards import refused
 
 _FILES_A_PAGE = 100

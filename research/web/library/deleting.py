@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from research.access import Access, Role
+from research.library import deleting
 from research.refusal import Refused
-from research.runs.library import deleting
 from research.web.guards import done, person, refused, report_view
 
 _PAGE_SIZE = 50

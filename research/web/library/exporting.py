@@ -6,7 +6,7 @@ from django.utils.http import content_disposition_header
 
 from research.access import Access
 from research.models import DraftRevision, Query
-from research.runs.exporting import export
+from research.reports.exporting import export
 from research.web.guards import report_view, whole_number
 
 

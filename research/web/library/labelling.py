@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from research.access import Access, Role
-from research.runs.library import labelling
+from research.library import labelling
 from research.web.guards import done, person, report_view
 
 

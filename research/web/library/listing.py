@@ -16,9 +16,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET
 
 from research.access import teams_of
+from research.library.deleting import UNDO_PERIOD, restorable
+from research.library.shelves import count_shelves, matching, shelves
 from research.models import Query, Status, Team, User
-from research.runs.library.deleting import UNDO_PERIOD, restorable
-from research.runs.library.shelves import count_shelves, matching, shelves
 from research.text.words import printable
 from research.web.guards import person, whole_number
 from research.web.library.rows import Row, load_rows

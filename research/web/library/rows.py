@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from research.access import Role, owned_by, owns, teams_of, visible_queries
+from research.library.search import best_sentence
+from research.library.shelves import open_links
 from research.models import Approval, DraftRevision, Pass, Query, Share, Source, Star, Status, User
-from research.runs.library.search import best_sentence
-from research.runs.library.shelves import open_links
 
 
 @dataclass(frozen=True)

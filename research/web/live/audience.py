@@ -14,7 +14,7 @@ from django.http import Http404
 
 from research import events
 from research.access import Access
-from research.runs.connections import DATABASE_DOWN
+from research.connections import DATABASE_DOWN
 
 log = logging.getLogger(__name__)
 _LOOK_ANYWAY_SECONDS = 10  # pushes can be lost

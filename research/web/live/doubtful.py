@@ -1,8 +1,8 @@
 """Which sentences need a reader's eye."""
 
+from research.drafts.draft import State
 from research.models import Query
 from research.models.drafts import STATE_LETTERS
-from research.text.draft import State
 
 
 def states_to_review(query: Query) -> list[State]:

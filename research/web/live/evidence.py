@@ -7,9 +7,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from research.access import Access
+from research.drafts.draft import Sentence
 from research.models import DraftRevision, QAPair, Query, Source
-from research.runs.reports import Citations
-from research.text.draft import Sentence
+from research.reports.citations import Citations
 from research.text.quotes import Place
 from research.web.guards import report_view
 from research.web.live.doubtful import states_to_review

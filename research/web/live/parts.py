@@ -9,10 +9,10 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from research.access import Access
+from research.engine.forecast import Forecast, forecast
 from research.method.state import PlanItem
 from research.models import DraftRevision, Instruction, Job, Status
 from research.models.drafts import STATE_LETTERS
-from research.runs.forecast import Forecast, forecast
 from research.web.live.activity import Task, open_tasks
 from research.web.live.sheet import Sheet
 

@@ -9,9 +9,9 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
-from research.runs.reports import Citations
-from research.text.draft import Block, Section, Sentence, State
-from research.text.parse import cells
+from research.drafts.draft import Block, Section, Sentence, State
+from research.drafts.parse import cells
+from research.reports.citations import Citations
 from research.text.sentences import space_after
 from research.web.tags import icon, inline
 

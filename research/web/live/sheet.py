@@ -6,9 +6,9 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
+from research.drafts.draft import SUMMARY_ID, Draft, Section
 from research.models import DraftRevision, Query
-from research.runs.reports import Citations, quote_texts
-from research.text.draft import SUMMARY_ID, Draft, Section
+from research.reports.citations import Citations, quote_texts
 from research.text.languages import labels_for
 from research.web.live.prose import Prose
 

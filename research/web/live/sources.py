@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from research.access import Access
+from research.drafts.draft import Draft
 from research.models import Source
-from research.runs.reports import Citations
-from research.text.draft import Draft
+from research.reports.citations import Citations
 from research.web.guards import report_view, whole_number
 
 _SHOWN_AROUND = 100_000  # characters; a whole book would stall the browser

@@ -4,7 +4,7 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from research.runs.health import check_health
+from research.engine.health import check_health
 
 
 @never_cache

@@ -6,9 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from research.access import visible_queries
+from research.engine.health import broker_answers
 from research.models import Pass, User
-from research.runs.health import broker_answers
-from research.runs.usage import Queue, Usage
+from research.operations.usage import Queue, Usage
 from research.web.guards import admin_view, person
 
 PERIODS = {"7": 7, "30": 30, "90": 90}

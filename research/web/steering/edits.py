@@ -4,10 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from research.access import Access, Role
-from research.method.editing import editable_text
+from research.drafts.draft import Draft
+from research.drafts.edit import editable_text
 from research.refusal import Refused
 from research.runs.steering import edits
-from research.text.draft import Draft
 from research.web.guards import person, report_view
 from research.web.steering.exchange import go_to, posted_number, to_live_page
 

@@ -1,0 +1,7 @@
+"""The part of the check that needs no model: figures, dates and quotations that the evidence lacks."""
+
+from research.checking.figures.derived import veto_derived
+from research.checking.figures.reading import figures
+from research.checking.figures.stated import veto
+
+__all__ = ["figures", "veto", "veto_derived"]

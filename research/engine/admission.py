@@ -1,0 +1,53 @@
+"""Sets a pass going, or queues it behind its owner's others."""
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from research.engine.advancing import advance
+from research.engine.broker import nudge
+from research.engine.status import allow_questions, locked, save_progress, set_notice, set_status
+from research.models import Installation, Job, Pass, Status, User
+
+
+def admit(research_pass: Pass) -> None:
+    """Sets a pass running, or queues it behind its owner's others. The caller holds the query's lock."""
+    most = Installation.current().max_runs_per_person
+    owner = research_pass.query.owner_id
+    if most and owner:
+        User.objects.select_for_update().get(pk=owner)
+        if Pass.objects.filter(query__owner=owner, status=Status.RUNNING).count() >= most:
+            set_status(research_pass, Status.QUEUED)
+            set_notice(research_pass, _("Waiting for your other runs: the limit is %(most)d at once.") % {"most": most})
+            return
+    set_status(research_pass, Status.RUNNING)
+    advance(research_pass)
+
+
+def admit_queued() -> None:
+    most = Installation.current().max_runs_per_person
+    running = Pass.objects.filter(status=Status.RUNNING)
+    for query_id, owner in (
+        Pass.objects.filter(status=Status.QUEUED).order_by("pk").values_list("query", "query__owner")
+    ):
+        if not most or running.filter(query__owner=owner).count() < most:
+            with locked(query_id) as query:
+                if query.current_pass.status == Status.QUEUED:
+                    admit(query.current_pass)
+
+
+def go_on(research_pass: Pass) -> None:
+    """Sets a stopped pass going, with fresh tries for its unfinished jobs. The caller holds the query's lock."""
+    fresh = {"state": Job.State.READY, "faults": 0, "outages": 0, "lapses": 0, "run_after": timezone.now()}
+    waiting = research_pass.jobs.filter(state=Job.State.READY).update(**fresh)
+    if research_pass.status == Status.FAILED:
+        progress = research_pass.progress
+        flows = ["plan", *(step.key for step in progress.steps)]
+        waiting += research_pass.jobs.filter(state=Job.State.FAILED, flow__in=flows).update(**fresh, finished=None)
+        if not research_pass.query.qa_pairs.exclude(facts=[]).exists():
+            # Questions that only met the fault don't count against the run.
+            allow_questions(research_pass, research_pass.options.questions + progress.barren)
+            progress.barren, progress.troubles = 0, []
+            progress.ending = "" if progress.ending == "cap" else progress.ending
+            save_progress(research_pass)
+    admit(research_pass)
+    nudge(waiting)

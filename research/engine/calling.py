@@ -1,0 +1,59 @@
+"""The method's model port, on whichever model is configured."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from django.conf import settings
+
+from research.engine.endpoints import Endpoints, configured_endpoints
+from research.llm.builtin.launcher import take_turn
+from research.llm.client import Endpoint, Usage, client_for
+from research.method.ports import Prompt, PromptTooLong
+from research.text.words import estimate_tokens
+
+_BUILTIN_WINDOW = 8192
+
+
+@dataclass
+class ConfiguredModel:
+    """Each hook may raise to stop the call."""
+
+    endpoints: Endpoints | None = field(default_factory=configured_endpoints)
+    reserve: Callable[[int], None] = lambda tokens: None  # before a call, with the most that it can use
+    look_up: Callable[[], None] = lambda: None  # several times a second while it streams
+    say: Callable[[str], None] = lambda message: None  # what the built-in model is busy with
+    usage: Usage = field(default_factory=Usage)
+    name: str = ""
+    _builtin_window: int = _BUILTIN_WINDOW
+
+    def window(self, routine: bool) -> int:
+        if self.endpoints is None:
+            return self._builtin_window
+        return client_for(self.endpoints.fast if routine else self.endpoints.main).profile.window
+
+    def complete(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> str:
+        def watch(text: str) -> None:
+            self.look_up()
+            if on_text and text:
+                on_text(text)
+
+        with self._endpoint(prompt) as endpoint:
+            client = client_for(endpoint)
+            self.name = endpoint.model
+            # Three bytes a token, where four is usual, so that a cap holds for dense text too.
+            most = estimate_tokens(prompt.system + prompt.user) * 4 // 3 + prompt.max_tokens
+            self.reserve(most + client.profile.reasoning_room)
+            try:
+                return client.complete(prompt, self.usage, watch)
+            except PromptTooLong:
+                self._builtin_window = client.profile.window
+                raise
+
+    @contextmanager
+    def _endpoint(self, prompt: Prompt) -> Iterator[Endpoint]:
+        if self.endpoints:
+            yield self.endpoints.fast if prompt.routine else self.endpoints.main
+        else:
+            with take_turn(settings.MODEL_DIR, settings.REDRAFT_LOCAL_MODEL, self.say) as endpoint:
+                yield endpoint

@@ -1,0 +1,118 @@
+"""Performs one claimed job, outside any transaction."""
+
+import logging
+import time
+from functools import partial
+from typing import Any
+
+from django.utils import timezone
+
+from research import events
+from research.connections import outwait, release_connection
+from research.engine import caps, leases
+from research.engine.calling import ConfiguredModel
+from research.engine.settling import Attempt, KeepsCrashing, settle
+from research.engine.status import set_notice
+from research.engine.waiting import WAITING
+from research.llm.errors import Interrupted
+from research.method.perform import JUDGING, judge, perform
+from research.method.ports import Brief
+from research.models import Job, Pass, Query, Verdict
+from research.tools import gathering, rereading
+
+log = logging.getLogger(__name__)
+MOST_LAPSES = 10
+_INSTRUCTIONS_SHOWN = 12
+_STREAMED = ("plan/variant1", "draft/")
+
+
+def work_once() -> bool:
+    """Says whether there was a job to do."""
+    job = leases.claim()
+    if job is None:
+        return False
+    try:
+        started = time.monotonic()
+        attempt = Attempt(job)
+        try:
+            attempt.result = _perform(job, attempt)
+        except Exception as error:
+            attempt.error = error
+        attempt.seconds = time.monotonic() - started
+        settle(attempt)
+        log.info("run=%s job=%s took %.2fs", job.research_pass.query_id, job.key, attempt.seconds)
+    finally:
+        leases.holdings.jobs.pop(job.lease, None)
+    return True
+
+
+def _perform(job: Job, attempt: Attempt) -> Any:
+    query = job.research_pass.query
+    if job.research_pass.notice.startswith(WAITING):
+        set_notice(job.research_pass, "")
+    if job.lapses >= MOST_LAPSES:
+        raise KeepsCrashing
+    if not job.uses_model and caps.time_is_short(job.research_pass, share_left=0):
+        raise caps.OverCap  # a model call meets this when it reserves
+    if job.task == "search":
+        return gathering.gather(job.research_pass, **job.inputs)
+    if job.task == "reread":
+        return rereading.reread(query, **job.inputs)
+    attempt.model = _model_for(job)
+    brief = _brief(job.research_pass)
+    if job.task in JUDGING:
+        return judge(attempt.model, brief, job.task, job.inputs["cases"], StoredVerdicts(query))
+    shown = job.key.startswith(_STREAMED) and job.key.count("/") == 1
+    return perform(
+        attempt.model, brief, job.task, job.inputs, partial(events.stream, query.pk, job.key) if shown else None
+    )
+
+
+def _model_for(job: Job) -> ConfiguredModel:
+    """No database connection is held while a call is in flight, or waits for the built-in model."""
+
+    def reserve(tokens: int) -> None:
+        caps.reserve(job, tokens)
+        release_connection()
+
+    def say(message: str) -> None:
+        _look_up(job)
+        set_notice(job.research_pass, message)
+        release_connection()
+
+    return ConfiguredModel(reserve=reserve, look_up=partial(_look_up, job), say=say)
+
+
+def _brief(research_pass: Pass) -> Brief:
+    options = research_pass.options
+    instructions = list(research_pass.query.instructions.values_list("text", flat=True))
+    return Brief(
+        question=research_pass.query.question,
+        today=f"{timezone.localdate():%d %B %Y}",
+        language=options.language,
+        audience=options.audience,
+        short=options.short,
+        instructions=tuple(instructions[-_INSTRUCTIONS_SHOWN:]),
+    )
+
+
+def _look_up(job: Job) -> None:
+    """Stops a streaming call, within about a second, once its run is paused, cancelled or out of time."""
+    if leases.holdings.stopping or not leases.holdings.is_wanted(job):
+        raise Interrupted
+    if caps.time_is_short(job.research_pass, share_left=0):
+        raise caps.OverCap
+
+
+class StoredVerdicts:
+    def __init__(self, query: Query) -> None:
+        self.query = query
+
+    def recall(self, keys: list[str]) -> dict[str, dict[str, Any]]:
+        rows = self.query.verdicts.filter(key__in=keys)
+        return {verdict.key: {"holds": verdict.holds, "reason": verdict.reason} for verdict in rows}
+
+    def keep(self, verdicts: dict[str, dict[str, Any]]) -> None:
+        rows = [Verdict(query=self.query, key=key, **verdict) for key, verdict in sorted(verdicts.items())]
+        on_conflict: dict[str, Any] = {"unique_fields": ["query", "key"], "update_fields": ["holds", "reason"]}
+        outwait(lambda: Verdict.objects.bulk_create(rows, update_conflicts=True, **on_conflict))

@@ -1,0 +1,98 @@
+"""Finds the work that lost messages and dead workers left lying, and keeps this process's leases alive."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.conf import settings
+from django.db import connection
+from django.utils import timezone
+
+from research import events
+from research.connections import DATABASE_DOWN, mend_pool, own_connection
+from research.engine import heartbeat, leases
+from research.engine.admission import admit_queued, go_on
+from research.engine.broker import nudge
+from research.engine.status import locked
+from research.engine.uploads import sweep_uploads
+from research.engine.waiting import explain_waits
+from research.models import Installation, Job, Pass, Query, Status
+
+log = logging.getLogger(__name__)
+SWEEP_SECONDS = 1
+_SWEEPS_OF_GRACE = 4  # after an outage of the database, live workers get to renew before their leases count as lapsed
+
+
+def sweep(*, reclaim: bool = True) -> None:
+    leases.renew()
+    if leases.holdings.only_pass is None:
+        heartbeat.beat()
+        _resume_after_outages()
+        _show_held_runs()
+    if reclaim:
+        leases.reclaim_lapsed()
+    nudge(_startable())
+    with suppress(Query.DoesNotExist):
+        admit_queued()
+    sweep_uploads()
+    explain_waits()
+
+
+def _resume_after_outages() -> None:
+    due = Pass.objects.filter(status=Status.PAUSED, resume_at__lte=timezone.now())
+    for query_id in due.values_list("query", flat=True):
+        with suppress(Query.DoesNotExist), locked(query_id) as query:
+            if query.current_pass.resume_at:  # unless a person has paused or resumed it meanwhile
+                go_on(query.current_pass)
+
+
+def _show_held_runs() -> None:
+    """A `redraft ask` beside an embedded server cannot push, so its watchers are told to look."""
+    if settings.EMBEDDED:
+        held = Pass.objects.filter(query__updated__gt=timezone.now() - leases.LEASE, held_until__isnull=False)
+        for query_id in held.values_list("query", flat=True):
+            events.look_again(query_id)
+
+
+def _startable() -> int:
+    ready = list(leases.claimable().values_list("uses_model", flat=True))
+    if not ready:
+        return 0
+    running = Job.objects.filter(state=Job.State.RUNNING, uses_model=True).count()
+    free_slots = max(0, leases.model_slots(Installation.current()) - running)
+    startable = ready.count(False) + min(free_slots, ready.count(True))
+    return min(startable, settings.REDRAFT_THREADS - len(leases.holdings.jobs))
+
+
+def keep_sweeping(worker_lives: Callable[[], bool]) -> None:
+    grace = 0 if settings.EMBEDDED else _SWEEPS_OF_GRACE
+    _every_second(lambda steady: sweep(reclaim=steady >= grace), worker_lives)
+
+
+def keep_lookout() -> None:
+    """For a web process with no worker of its own: when every worker is dead, none can say so."""
+    _every_second(lambda steady: explain_waits(), lambda: True)
+
+
+def _every_second(duty: Callable[[int], None], goes_on: Callable[[], bool]) -> None:
+    """`duty` is told how many times in a row the database has answered."""
+    steady, is_down = 0, False
+    with own_connection():
+        while goes_on() and not leases.holdings.stopping:
+            try:
+                if not steady:
+                    mend_pool()
+                duty(steady)
+                if is_down:
+                    mend_pool()
+                    log.warning("The database answers again.")
+                steady, is_down = steady + 1, False
+            except DATABASE_DOWN as error:
+                if not is_down:
+                    log.warning("The database does not answer: %s", str(error).partition("\n")[0])
+                steady, is_down = 0, True
+                connection.close()
+            except Exception:
+                log.exception("The sweep failed")
+            time.sleep(SWEEP_SECONDS)

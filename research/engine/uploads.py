@@ -1,0 +1,73 @@
+"""Has the workers read uploaded files, and has runs wait for them."""
+
+import threading
+from collections.abc import Iterable
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from research.connections import DATABASE_DOWN, release_connection
+from research.documents import intake
+from research.documents.collections import receive
+from research.engine import leases
+from research.engine.broker import app, send
+from research.models import Collection, Upload
+from research.refusal import Refused
+
+READ = "research.read_uploads"
+READERS = 2  # in each process; the other threads are left to research
+_readers = threading.Semaphore(READERS)
+_in_hand: dict[int, Upload] = {}
+
+
+def add_files(collection: Collection, files: Iterable[UploadedFile]) -> None:
+    if collection.path:
+        raise Refused(_("This collection mirrors a folder. Put the files there, and name it with --docs again."))
+    receive(collection, files)
+    transaction.on_commit(lambda: send(READ))
+
+
+@app.task(name=READ)
+def read_uploads() -> None:
+    """Reads files until none waits."""
+    if not _readers.acquire(blocking=False):
+        return
+    try:
+        while not leases.holdings.stopping and read_one():
+            pass
+    except DATABASE_DOWN:
+        connection.close()  # the lease lapses, and the sweeper nudges again
+    finally:
+        _readers.release()
+        release_connection()
+
+
+def read_one() -> bool:
+    """Says whether there was a file to read."""
+    upload = intake.claim(_waiting())
+    if upload is None:
+        return False
+    _in_hand[upload.pk] = upload
+    try:
+        release_connection()
+        intake.take_in(upload)
+    finally:
+        _in_hand.pop(upload.pk, None)
+    return True
+
+
+def sweep_uploads() -> None:
+    """Keeps this process's leases alive, and finds the files that lost messages and dead workers left lying."""
+    for upload in list(_in_hand.values()):
+        intake.renew(upload)
+    intake.reclaim_lapsed()
+    if len(_in_hand) < READERS and _waiting().exists():
+        send(READ)
+
+
+def _waiting() -> QuerySet[Upload]:
+    waiting = Upload.objects.filter(state=Upload.State.WAITING)
+    only_pass = leases.holdings.only_pass
+    return waiting.filter(collection__queries__passes=only_pass) if only_pass else waiting

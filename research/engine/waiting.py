@@ -1,0 +1,40 @@
+"""Tells a run that has work ready, and none being done, what it is waiting for."""
+
+from datetime import timedelta
+
+from django.db.models import Sum
+from django.utils import timezone
+
+from research.engine import leases
+from research.engine.endpoints import configured_endpoints
+from research.engine.health import broker_answers
+from research.engine.status import set_notice
+from research.models import Heartbeat, Installation, Job, Pass
+
+WAITING = "Waiting its turn: "
+_WORTH_SAYING = timedelta(seconds=1)
+
+
+def explain_waits() -> None:
+    """The next job that a worker takes up clears the notice."""
+    busy = Job.objects.filter(state=Job.State.RUNNING, lease_until__gt=timezone.now())
+    overdue = leases.claimable().filter(run_after__lt=timezone.now() - _WORTH_SAYING)
+    stalled = Pass.objects.filter(pk__in=overdue.values("research_pass")).exclude(pk__in=busy.values("research_pass"))
+    passes = list(stalled.only("notice", "query", "status"))
+    if passes and (reason := _reason(busy.filter(uses_model=True).count())):
+        for research_pass in passes:
+            set_notice(research_pass, WAITING + reason)
+
+
+def _reason(calls_in_flight: int) -> str:
+    workers = Heartbeat.alive().aggregate(threads=Sum("threads", default=0), busy=Sum("busy", default=0))
+    if not (workers["threads"] or leases.holdings.only_pass):
+        return "no worker is running. The run goes on once an admin starts one with `redraft worker`."
+    if not broker_answers():
+        return "Redis does not answer. The run goes on when it is back."
+    installation = Installation.current()
+    if calls_in_flight >= (slots := leases.model_slots(installation)):
+        if configured_endpoints(installation) is None:
+            return "the built-in model serves one call at a time."
+        return f"the limit on model calls is {slots} at once, and other runs are using them."
+    return "every worker is busy with other runs." if workers["busy"] >= workers["threads"] > 0 else ""

@@ -1,0 +1,54 @@
+"""What the method asks of its tools, and what they give back."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from research.evidence.facts import Passage
+
+Stretches = dict[int, list[tuple[int, int]]]  # by source, the start and end of each stretch of its stored text
+
+
+class Lookup(BaseModel):
+    tool: Literal["search", "open", "find"]
+    source: str = ""  # a file's name, a title or a web address; empty for all sources
+    text: str = ""  # the query, the place to open, or the exact words
+
+
+class Errand(BaseModel):
+    """One turn of look-ups, made together."""
+
+    question: str
+    lookups: list[Lookup]
+    tokens: int  # to be read in all
+    read: Stretches = {}  # which a search passes over
+    only_source: int | None = None
+
+
+class Haul(BaseModel):
+    passages: list[Passage] = []  # the most useful first; more than the tokens allow, as others may read some first
+    asked_for: list[int] = []  # the places in `passages` of those that `open` or `find` pointed at
+    notes: list[str] = []  # for the model: a look-up that failed and why, or what else there is to open
+    sources: list[int] = []  # those in hand, read or not
+    troubles: list[str] = []  # for the person
+
+
+class Listing(BaseModel):
+    """A source as a catalogue shows it."""
+
+    address: str
+    title: str
+    kind: str = ""
+    published: str = ""
+    language: str = ""
+    words: int = 0
+    outline: list[str] = []  # its headings, or a table's columns
+    excerpt: str = ""  # its best match for the request
+
+
+class Ground(BaseModel):
+    """What there is to research in."""
+
+    listings: list[Listing] = []  # the most relevant first
+    documents: int = 0  # how many there are in all
+    has_web: bool = False

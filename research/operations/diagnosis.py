@@ -1,0 +1,113 @@
+"""Tries each service that research needs, and says how to mend it. Nothing here downloads or starts a model."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+import redis
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from research.engine.endpoints import Endpoints
+from research.engine.health import ping_redis
+from research.llm.builtin import catalogue
+from research.llm.builtin.status import read_status
+from research.llm.client import Client, Endpoint, Usage
+from research.llm.errors import ModelRefused, ModelUnavailable
+from research.method.ports import BadReply, Prompt, PromptTooLong
+from research.sources.web.scope import Scope
+from research.sources.web.search import SearchFailed, search
+from research.tools.webcache import search_settings
+
+_CALL_SECONDS = 45
+_GREETING = Prompt("You are being tested for a connection.", "Reply with the one word OK.", max_tokens=200)
+_COMMON_SEARCH = "history of the printing press"
+
+
+class Result(NamedTuple):
+    is_fine: bool
+    message: str
+
+
+def try_models(endpoints: Endpoints | None) -> list[Result]:
+    return [_try_model(endpoint) for endpoint in dict.fromkeys(endpoints)] if endpoints else [builtin_model()]
+
+
+def _try_model(endpoint: Endpoint) -> Result:
+    started = time.monotonic()
+    try:
+        _greet(Client(replace(endpoint, deadline=_CALL_SECONDS)))
+    except (ModelRefused, ModelUnavailable, BadReply) as error:
+        return Result(False, str(error))
+    except PromptTooLong:
+        return Result(False, _("The model refused even a tiny prompt as too long. Give it a larger context window."))
+    except Exception as error:  # a malformed address or key fails deep in the client, which may quote the key
+        message = _("The call could not be made (%(cause)s). Check the base URL and the key for stray characters.")
+        return Result(False, message % {"cause": type(error).__name__})
+    facts = {"model": endpoint.model, "host": endpoint.host, "seconds": time.monotonic() - started}
+    return Result(True, _("%(model)s at %(host)s answered in %(seconds).1f s.") % facts)
+
+
+def _greet(client: Client) -> None:
+    """Twice at most, as a model that reasons is given room for it only after a first reply that was cut off."""
+    with suppress(BadReply):
+        client.complete(_GREETING, Usage())
+        return
+    client.complete(_GREETING, Usage())
+
+
+def builtin_model() -> Result:
+    status, wanted = read_status(settings.MODEL_DIR), settings.REDRAFT_LOCAL_MODEL
+    is_loaded = bool(status.url) and status.wanted == wanted and psutil.pid_exists(status.pid)
+    try:
+        model = catalogue.Candidate(status.name, 0) if is_loaded else catalogue.choose(wanted)
+    except ModelRefused as refusal:
+        return Result(False, str(refusal))
+    if is_loaded or _is_at_hand(model.name):
+        message = _("The built-in model, %(name)s, is on this machine. It runs on the CPU, so research is slow.")
+    elif model.name.startswith(("/", ".", "~")):
+        return Result(False, _("There is no model at %(name)s. Correct REDRAFT_LOCAL_MODEL.") % {"name": model.name})
+    else:
+        message = _(
+            "No model is set, so the first run downloads the built-in one, %(name)s, from huggingface.co: "
+            "%(size)s, once only. It runs on the CPU, so research is slow."
+        )
+    return Result(True, message % {"name": model.name, "size": _download_size(model)})
+
+
+def _is_at_hand(name: str) -> bool:
+    return catalogue.kept_file(name, settings.MODEL_DIR).exists() or Path(name).expanduser().exists()
+
+
+def _download_size(model: catalogue.Candidate) -> str:
+    return f"{model.download / catalogue.GB:.1f} GB" if model.download else _("typically some gigabytes")
+
+
+def try_searches() -> list[Result]:
+    """Each provider alone, so that a fallback cannot hide a fault."""
+    return [_try_search((name,)) for name in settings.REDRAFT_SEARCH] or [_try_search(())]
+
+
+def _try_search(providers: tuple[str, ...]) -> Result:
+    try:
+        hits = search(_COMMON_SEARCH, Scope(), replace(search_settings(), providers=providers), lambda *turn: None)
+    except SearchFailed as failure:
+        return Result(False, str(failure))
+    if not hits:
+        return Result(False, f"{providers[0]} found nothing for a common search. Check its engines, or use another.")
+    return Result(True, f"{providers[0]} found {len(hits)} pages.")
+
+
+def try_broker() -> Result:
+    if settings.EMBEDDED:
+        return Result(True, "In memory, inside `redraft serve`. Set REDIS_URL to run separate workers.")
+    try:
+        ping_redis()
+    except ValueError:
+        return Result(False, "REDIS_URL is not an address. Write it as redis://host:6379/0.")
+    except redis.RedisError as error:
+        return Result(False, f"Redis did not answer: {error} Start it, or correct REDIS_URL, or unset it.")
+    return Result(True, "Redis answered.")

@@ -1,0 +1,123 @@
+"""A revision with its citations resolved: numbers, quotes and references, all built from rows."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Sum
+from django.utils.timezone import localdate
+
+from research.drafts.draft import Draft, State
+from research.exports.markdown import write_markdown
+from research.exports.report import Quote, Reference, Report
+from research.models import DraftRevision, Query, Source, Status
+from research.reports.findings import findings_of
+from research.text.inline import plain
+from research.text.quotes import Place, source_of
+
+
+class Citations:
+    """Numbers sources in the order in which drafts first cite them. Versions of one page share a number."""
+
+    def __init__(self, query: Query, *drafts: Draft) -> None:
+        claims = [claim for draft in drafts for claim in draft.claims]
+        self.quote_ids = [*(q for claim in claims for q in claim.cites), *(q for c in claims for q in c.rivals)]
+        self.sources = query.sources.defer("fingerprint").in_bulk(set(map(source_of, self.quote_ids)))
+        self._numbers: dict[object, int] = {}
+        for quote_id in self.quote_ids:
+            self._numbers.setdefault(self.source_key(quote_id), len(self._numbers) + 1)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def source(self, quote_id: str) -> Source:
+        return self.sources[source_of(quote_id)]
+
+    def source_key(self, quote_id: str) -> object:
+        source = self.source(quote_id)
+        return source.url if source.kind == Source.Kind.PAGE else (source.url, source.title)
+
+    def number(self, quote_id: str) -> int:
+        return self._numbers[self.source_key(quote_id)]
+
+    def numbers(self, quote_ids: Iterable[str]) -> list[int]:
+        return sorted(set(map(self.number, quote_ids)))
+
+    @property
+    def references(self) -> list[tuple[int, Source]]:
+        return sorted({self.number(quote_id): self.source(quote_id) for quote_id in self.quote_ids}.items())
+
+
+def quote_texts(query: Query) -> dict[str, str]:
+    facts = [*query.given_facts, *(fact for finding in findings_of(query) for fact in finding.facts)]
+    return {quote.id: quote.text for fact in facts for quote in fact.quotes}
+
+
+def build_report(query: Query, revision: DraftRevision, texts: dict[str, str] | None = None) -> Report:
+    citations, texts = Citations(query, revision.draft), texts or quote_texts(query)
+    quotes = {}
+    for quote_id in citations.quote_ids:
+        source = citations.source(quote_id)
+        reference = Reference(
+            number=citations.number(quote_id),
+            title=str(source),
+            url=source.link,
+            file_name=source.url if source.kind == Source.Kind.FILE else "",
+            publisher=source.publisher,
+            published=source.published,
+            read=localdate(source.read_at),
+        )
+        quotes[quote_id] = Quote(texts[quote_id], reference, source.page_at(Place.of(quote_id).start))
+    is_final, written = revision.pk == query.report_id, localdate(revision.created)
+    partial = why_partial(revision) if is_final and query.status == Status.PARTIAL else ""
+    answer = query.answer if is_final else ""
+    return Report(str(query), revision.draft, quotes, query.language, revision.number, written, partial, answer)
+
+
+def why_partial(revision: DraftRevision) -> str:
+    if any(claim.state == State.UNCHECKED for claim in revision.draft.claims):
+        return "Some sentences could not be checked, and are marked so."
+    return "The research stopped at its cap on tokens, money or time."
+
+
+def run_as_json(query: Query, revision: DraftRevision | None = None) -> dict[str, Any]:
+    """With `revision`, that one is the report and the later ones are left out."""
+    texts = quote_texts(query)
+    revisions = list(query.revisions.filter(number__lte=revision.number) if revision else query.revisions.all())
+    written = {row.pk: write_markdown(build_report(query, row, texts)) for row in revisions}
+    findings = findings_of(query)
+    counted = ("calls", "input_tokens", "output_tokens", "searches")
+    usage = query.passes.aggregate(*(Sum(name) for name in counted))
+    return {
+        "id": str(query.pk),
+        "question": query.question,
+        "depth": query.depth,
+        "status": query.status,
+        "error": query.current_pass.error or None,
+        "ending": query.current_pass.progress.ending or None,
+        "answer": query.answer or None,
+        "report": written.get(revision.pk if revision else query.report_id or 0),
+        "revisions": [{"number": row.number, "kind": row.kind, "text": written[row.pk]} for row in revisions],
+        "qa_pairs": [
+            {
+                "question": finding.question,
+                "answer": finding.answer,
+                "source_ids": sorted({source_of(quote) for fact in finding.facts for quote in fact.cites}),
+            }
+            for finding in findings
+        ],
+        "sentences": [
+            {
+                "id": claim.id,
+                "text": plain(claim.text),
+                "state": claim.state.value,
+                "reason": claim.reason,
+                "citations": [{"source_id": source_of(quote), "quote": texts[quote]} for quote in claim.cites],
+            }
+            for claim in (revisions[-1].draft.claims if revisions else [])
+        ],
+        "sources": [
+            {"id": s.pk, "url": s.url, "title": s.title, "read": s.text_id is not None, "reason": s.reason or None}
+            for s in query.sources.defer("fingerprint")
+        ],
+        "usage": {name: usage[f"{name}__sum"] for name in counted},
+    }
