@@ -95,6 +95,7 @@ if REDRAFT_URL.startswith("https://"):
 
 INSTALLED_APPS = [
     "research",
+    "config",  # for its makemessages
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

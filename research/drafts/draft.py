@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal, Self
 
+from research.text.messages import MessageText
+
 SUMMARY_ID = "summary"
 
 BlockKind = Literal["paragraph", "heading", "item", "quote", "table", "code"]
@@ -28,7 +30,7 @@ class Sentence:
     text: str
     cites: tuple[str, ...] = ()  # quote ids
     state: State = State.UNVERIFIED
-    reason: str = ""
+    reason: MessageText = ""
     premises: tuple[str, ...] = ()  # ids of the sentences that an analysis follows from
     rivals: tuple[str, ...] = ()  # ids of quotes that contradict it
     author: str = ""  # the person who wrote it; empty for the model

@@ -9,9 +9,10 @@ from research.drafts.losses import Loss
 from research.drafts.merge import merge
 from research.drafts.parse import parse_blocks
 from research.drafts.write import write_block
+from research.text.messages import Message
 from research.text.words import overlap, printable, similarity
 
-UNSOURCED = "A person wrote it, and named no source."
+UNSOURCED = Message("unsourced", "A person wrote it, and named no source.")
 _STILL_SAID = 0.7
 
 Numbers = Mapping[str, int]  # by quote id, the number that the reader sees

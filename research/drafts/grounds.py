@@ -5,12 +5,21 @@ from dataclasses import replace
 
 from research.drafts.draft import Draft, Sentence, State
 from research.drafts.losses import Loss
+from research.text.messages import Message, code_of
 from research.text.quotes import source_of
 
-STALE = "Its source no longer says this."
+STALE = Message("stale", "Its source no longer says this.")
+_UNFOUNDED = Message("unfounded", "It rests on a sentence that is not supported.")
+_EXCLUDED = Message("source_excluded", "Its source was excluded.")
+_RIVAL_EXCLUDED = Message("rival_excluded", "The source that disagreed was excluded.")
+_RIVAL_CHANGED = Message("rival_changed", "The source that disagreed has changed.")
 
 
-def unfounded(claim: Sentence, reason: str = "It rests on a sentence that is not supported.") -> Sentence:
+def is_stale(claim: Sentence) -> bool:
+    return code_of(claim.reason) == STALE.code
+
+
+def unfounded(claim: Sentence, reason: str = _UNFOUNDED) -> Sentence:
     return replace(claim, state=State.UNVERIFIED, cites=(), premises=(), rivals=(), reason=reason)
 
 
@@ -22,9 +31,9 @@ def disown(draft: Draft, excluded: Collection[int]) -> tuple[Draft, list[Loss]]:
         if any(source_of(quote) in excluded for quote in claim.cites):
             if claim.is_grounded:
                 losses.append(Loss(sentence_id=claim.id, text=claim.text, reason="excluded"))
-            return unfounded(claim, "Its source was excluded.")
+            return unfounded(claim, _EXCLUDED)
         if any(source_of(quote) in excluded for quote in claim.rivals):
-            return replace(claim, state=State.SUPPORTED, rivals=(), reason="The source that disagreed was excluded.")
+            return replace(claim, state=State.SUPPORTED, rivals=(), reason=_RIVAL_EXCLUDED)
         return claim
 
     return (draft.map_claims(without_source) if excluded else draft), losses
@@ -37,7 +46,7 @@ def mark_stale(draft: Draft, withdrawn: Collection[str]) -> Draft:
         if not claim.premises and any(quote in withdrawn for quote in claim.cites):
             return replace(claim, state=State.DOUBTFUL, reason=STALE, rivals=())
         if any(quote in withdrawn for quote in claim.rivals):
-            return replace(claim, state=State.SUPPORTED, rivals=(), reason="The source that disagreed has changed.")
+            return replace(claim, state=State.SUPPORTED, rivals=(), reason=_RIVAL_CHANGED)
         return claim
 
     return draft.map_claims(mark) if withdrawn else draft

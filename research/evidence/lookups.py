@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from research.evidence.facts import Passage
+from research.text.messages import MessageText
 
 Stretches = dict[int, list[tuple[int, int]]]  # by source, the start and end of each stretch of its stored text
 
@@ -30,7 +31,7 @@ class Haul(BaseModel):
     asked_for: list[int] = []  # the places in `passages` of those that `open` or `find` pointed at
     notes: list[str] = []  # for the model: a look-up that failed and why, or what else there is to open
     sources: list[int] = []  # those in hand, read or not
-    troubles: list[str] = []  # for the person
+    troubles: list[MessageText] = []  # for the person
 
 
 class Listing(BaseModel):

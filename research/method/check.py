@@ -16,9 +16,10 @@ from research.method.jobs import Inputs, JobFailed, Jobs, together
 from research.method.names import unknown_names
 from research.method.wording import as_stated, attributed
 from research.text.inline import plain
+from research.text.messages import Message
 from research.text.words import overlap
 
-VERBATIM = "The sentence keeps to the words of its quote."
+VERBATIM = Message("verbatim", "The sentence keeps to the words of its quote.")
 _ROUNDS = 3
 _RIVAL = 0.5
 _SAME_LANGUAGE = 0.4

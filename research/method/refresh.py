@@ -6,7 +6,7 @@ from functools import partial
 
 from research.drafts.align import new_id
 from research.drafts.draft import SUMMARY_ID, Block, Section, Sentence, State
-from research.drafts.grounds import STALE, follow_premises, mark_stale
+from research.drafts.grounds import follow_premises, is_stale, mark_stale
 from research.method.jobs import JobFailed, Jobs, together
 from research.method.state import Revision, Rewrite, Run, Step
 from research.text.quotes import source_of
@@ -35,7 +35,7 @@ def reread_sources(run: Run, jobs: Jobs) -> None:
 
 
 def is_outdated(claim: Sentence) -> bool:
-    return not claim.author and (claim.reason == STALE or claim.state == State.UNVERIFIED)
+    return not claim.author and (is_stale(claim) or claim.state == State.UNVERIFIED)
 
 
 def only_what_changed(base: Section, new: Section, turn: Rewrite) -> Section:
@@ -87,7 +87,7 @@ def _mending_steps(run: Run, successors: dict[str, int]) -> list[Step]:
         Step(section_id=section.id, question=claim.text, search=claim.text, only_source=source)
         for section in run.draft.sections
         for claim in section.claims
-        if section.id != SUMMARY_ID and claim.reason == STALE
+        if section.id != SUMMARY_ID and is_stale(claim)
         for source in {successors[quote_id] for quote_id in claim.cites if quote_id in successors}
     ]
 

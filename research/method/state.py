@@ -11,6 +11,7 @@ from research.drafts.losses import Loss
 from research.evidence.facts import Fact, Finding, Quote
 from research.method import names
 from research.method.options import Options
+from research.text.messages import MessageText
 from research.text.quotes import source_of
 from research.text.words import overlap
 
@@ -91,7 +92,7 @@ class Progress(BaseModel):
     ending: Ending = ""
     polished: list[str] = []
     dropped: list[str] = []  # unverified claims that left the body
-    troubles: list[str] = []
+    troubles: list[MessageText] = []
 
     def note_troubles(self, troubles: list[str]) -> None:
         self.troubles = list(dict.fromkeys([*self.troubles, *troubles]))[:5]

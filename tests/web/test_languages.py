@@ -25,6 +25,7 @@ from tests.teams.cast import client_of, socket_of
 
 TRANSLATED = [code for code, _ in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
 KEYWORDS = DEFAULT_KEYWORDS | {f"{name}_lazy": form for name, form in DEFAULT_KEYWORDS.items()}
+KEYWORDS["Message"] = (2,)
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[.\d]*[sdf%]|%|\{\w+\}|</?\w+>")
 JAPANESE = {"Accept-Language": "ja-JP,ja;q=0.9,en;q=0.8"}
 
@@ -55,7 +56,9 @@ def marked_texts():
     for path in (path for path in (ROOT / "templates").rglob("*") if path.suffix in (".html", ".txt")):
         sources.append(re.sub(r"(?m)^ +", "", translation.templatize(path.read_text("utf-8"))))
     found = (
-        extract("python", io.BytesIO(code.encode()), KEYWORDS) for code in sources if re.search(r"gettext|_\(", code)
+        extract("python", io.BytesIO(code.encode()), KEYWORDS)
+        for code in sources
+        if re.search(r"gettext|_\(|Message\(", code)
     )
     return {(context, forms(text)) for each in found for _, text, _, context in each}
 

@@ -10,6 +10,7 @@ from research.checking.figures.figure import Figure
 from research.checking.figures.reading import Reading, read_sentence
 from research.checking.figures.stated import missing_date, missing_figures, shown
 from research.checking.figures.units import convert, is_measure
+from research.text.messages import Message
 
 # Every further sum or ratio that is tried lets more wrong figures through, so the sentence's words choose among them.
 _MEAN = re.compile(r"averag|\bmean\b|schnitt|moyen|medi[ao]|média|gemiddeld|средн|平均|평균", re.IGNORECASE)
@@ -26,10 +27,12 @@ _MOST_TERMS = 12
 def veto_derived(sentence: str, premises: Sequence[str]) -> str:
     claim, passages = read_sentence(sentence), [read_sentence(premise) for premise in premises]
     if date := missing_date(claim, passages):
-        return f"The premises do not give the date {date}."
+        return Message("date_not_derived", "The premises do not give the date %(date)s.", date=date)
     for figure in missing_figures(claim, passages):
         if not figure.loose and not any(_is_rounding(figure, result) for result in _results(figure, claim, passages)):
-            return f"The figure {shown(figure)} does not follow from the premises."
+            return Message(
+                "figure_not_derived", "The figure %(figure)s does not follow from the premises.", figure=shown(figure)
+            )
     return ""
 
 

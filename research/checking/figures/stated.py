@@ -10,6 +10,7 @@ from research.checking.figures.figure import Figure
 from research.checking.figures.quotations import missing_quotation
 from research.checking.figures.reading import Reading, read, read_sentence
 from research.checking.figures.spelled import implied_figures
+from research.text.messages import Message
 
 _TABLE_SCALE = re.compile(r"(?:\bin |\(\W?|\$ ?)(thousand|million|billion)s?\b", re.IGNORECASE)
 _SIZES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
@@ -19,11 +20,11 @@ def veto(sentence: str, evidence: Sequence[str]) -> str:
     """Why the evidence cannot support this inline Markdown, or "" when code sees nothing wrong."""
     claim, passages = read_sentence(sentence), [read(passage) for passage in evidence]
     if date := missing_date(claim, passages):
-        return f"The evidence does not give the date {date}."
+        return Message("date_not_stated", "The evidence does not give the date %(date)s.", date=date)
     if figure := next(missing_figures(claim, passages), None):
-        return f"The evidence does not give the figure {shown(figure)}."
+        return Message("figure_not_stated", "The evidence does not give the figure %(figure)s.", figure=shown(figure))
     if quotation := missing_quotation(sentence, evidence):
-        return f"The evidence does not have the words “{quotation}”."
+        return Message("words_not_stated", "The evidence does not have the words “%(words)s”.", words=quotation)
     return ""
 
 

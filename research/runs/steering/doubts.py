@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from research.drafts.draft import SUMMARY_ID
-from research.drafts.grounds import STALE
+from research.drafts.grounds import is_stale
 from research.engine.status import allow_questions, locked
 from research.method.state import Progress, Step
 from research.models import DraftRevision, Pass, Query, Source, User
@@ -25,7 +25,7 @@ def check_again(query_id: UUID, sentence_id: str, author: User | None) -> None:
             raise Refused(_("That sentence is no longer in the draft. Reload the page."))
         if not (claim.cites or claim.premises):
             raise Refused(_("That sentence cites nothing to check it against. Edit it, and add a source's number."))
-        if claim.reason == STALE:
+        if is_stale(claim):
             raise Refused(_("Its source has changed since it was read. Refresh the report, or edit the sentence."))
         passes.check_sentences(query, [sentence_id])
 
