@@ -12,10 +12,11 @@ from research.evaluation.figures import average, calibration_error, lead, share
 from research.evaluation.judge import Judge
 from research.evaluation.matching import gaia_match, settle
 from research.evaluation.questions import Question
+from research.evaluation.reading import stretches_read
 from research.evaluation.study import Item, Study
 from research.evaluation.trials import Trial
 from research.method.replies import Reply
-from research.models import Job, Query
+from research.models import Query
 from research.text.inline import plain
 
 _WITHHELD = "?"  # the gold answer in GAIA's test split
@@ -40,7 +41,7 @@ class AnswerStudy(Study):
     def measure(self, question: Question) -> Item:
         return super().measure(question) | {"gold": question.answer, "level": question.level or None}
 
-    def score(self, question: Question, trial: Trial) -> dict[str, Any]:
+    def score(self, question: Question, arm: str, trial: Trial) -> dict[str, Any]:
         query = None if trial.failure else trial.query
         answer = (query.answer or None) if query else None
         scored: dict[str, Any] = {"answer": answer, "reasoning": _reasoning(query) if query and answer else ""}
@@ -112,9 +113,7 @@ def _gold_read(question: Question, query: Query | None) -> dict[str, Any]:
 
 
 def _addresses_read(query: Query) -> list[str]:
-    searches = query.passes.earliest("pk").jobs.filter(task="search", state=Job.State.DONE)
-    read = {passage["source_id"] for job in searches for passage in (job.result or {}).get("passages", ())}
-    return list(query.sources.filter(pk__in=read).values_list("url", flat=True))
+    return list(query.sources.filter(pk__in=stretches_read(query)).values_list("url", flat=True))
 
 
 def _says_not_found(run: dict[str, Any]) -> bool:

@@ -27,6 +27,13 @@ _TELLING_COLUMNS: dict[str, Format] = {
     "query": "deepconsult",
     "baseline_answer": "deepconsult",
 }
+_BRIEF_COLUMNS = ("docs", "points", "traps", "form")
+
+
+class KeyPoint(BaseModel):
+    point: str
+    file: str = ""
+    quote: str = ""
 
 
 class Question(BaseModel):
@@ -40,6 +47,14 @@ class Question(BaseModel):
     level: str = ""
     file_name: str = ""
     image: bool = False
+    docs: str = ""  # a file or folder, relative to the questions
+    points: list[KeyPoint] = []
+    traps: list[str] = []
+    form: list[str] = []
+
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.points or self.traps or self.form)
 
     @field_validator("image", mode="before")
     @classmethod
@@ -60,7 +75,8 @@ class QuestionFile:
 
 
 def read_questions(path: Path, *, with_answers: bool = False) -> QuestionFile:
-    records = read_records(path, [*Question.model_fields, *_OTHER_NAMES, *_TELLING_COLUMNS])
+    own = [name for name in Question.model_fields if not (with_answers and name in _BRIEF_COLUMNS)]
+    records = read_records(path, [*own, *_OTHER_NAMES, *_TELLING_COLUMNS])
     questions: dict[str, Question] = {}
     for number, record in enumerate(records, 1):
         question = _question(record, number, with_answers)

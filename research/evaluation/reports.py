@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from pydantic import Field
@@ -12,6 +13,8 @@ from research.drafts.write import write_blocks
 from research.evaluation.analyses import by_step, coverage, key_points
 from research.evaluation.citations import check_citations
 from research.evaluation.figures import average, share
+from research.evaluation.marking import mark, summarise_marks
+from research.evaluation.output import write_run
 from research.evaluation.preference import Referee, summarise_verdicts
 from research.evaluation.questions import Question
 from research.evaluation.study import Item, Study
@@ -20,10 +23,10 @@ from research.exports.markdown import write_markdown
 from research.exports.report import Report
 from research.method.replies import Reply
 from research.models import Query
-from research.reports.citations import build_report
+from research.reports.citations import build_report, run_as_json
 from research.text.words import count_words
 
-MEASURES = ("ratings", "citations", "analyses")
+MEASURES = ("ratings", "citations", "analyses", "points")
 BASELINE, PREVIOUS, NOBODY = "baseline", "previous", "none"
 _LOWEST_RATINGS = {"helpfulness": 1, "comprehensiveness": 1}
 
@@ -42,6 +45,7 @@ class ReportStudy(Study):
     referee: Referee
     against: str = PREVIOUS  # an arm, or BASELINE, PREVIOUS or NOBODY
     measures: Collection[str] = MEASURES
+    folder: Path | None = None  # where each run and its report are left
 
     @property
     def matches(self) -> list[tuple[str, str]]:
@@ -59,20 +63,30 @@ class ReportStudy(Study):
                 item["arms"][arm]["verdicts"] = self.referee.compare(question.question, texts[other], texts[arm])
         return item
 
-    def score(self, question: Question, trial: Trial) -> dict[str, Any]:
-        """A run with no report gets the lowest ratings, and loses side by side."""
-        if not (trial.query and trial.query.report):
-            return {"report": None, "prose": ""} | (_LOWEST_RATINGS if "ratings" in self.measures else {})
-        report = build_report(trial.query, trial.query.report)
+    def score(self, question: Question, arm: str, trial: Trial) -> dict[str, Any]:
+        """A run with no report gets the lowest ratings, makes no point, and loses side by side."""
+        query = trial.query
+        report = build_report(query, query.report) if query and query.report else None
+        article = _article(query, report) if query and report else None
+        if query and self.folder:  # before the judge, who may be slow or down
+            write_run(self.folder, question.id, arm, run_as_json(query, None), article)
+        scored: dict[str, Any] = {"report": article, "prose": ""}
+        if question.is_marked:
+            scored |= mark(question, query, article, self.judge if "points" in self.measures else None)
+        if query and report:
+            return scored | self._judged(question, query, report)
+        return scored | (_LOWEST_RATINGS if "ratings" in self.measures else {})
+
+    def _judged(self, question: Question, query: Query, report: Report) -> dict[str, Any]:
         prose = _prose(report.draft)
-        scored = {"report": _article(trial.query, report), "prose": prose, "words": count_words(prose)}
+        scored: dict[str, Any] = {"prose": prose, "words": count_words(prose)}
         if "ratings" in self.measures:
             scored |= self.judge.ask("rate", Rating, tokens=300, question=question.question, report=prose) or {}
         if "citations" in self.measures:
             batch = self.trials.options.check_batch if self.judge.endpoints else 1
             scored["citations"] = check_citations(report, self.judge, batch)
         if "analyses" in self.measures:
-            findings = [pair.finding for pair in trial.query.qa_pairs.all()]
+            findings = [pair.finding for pair in query.qa_pairs.all()]
             steps = zip(key_points(findings, self.judge), coverage(findings, report.draft), strict=True)
             scored["steps"] = [points | {"coverage": covered} for points, covered in steps]
         return scored
@@ -88,6 +102,7 @@ class ReportStudy(Study):
             "citations": len(rulings) - rulings.count(None),
             "citations_unjudged": rulings.count(None),
             **average("words", (run.get("words") for run in runs), 0),
+            **summarise_marks(runs),
             "steps": by_step([run.get("steps", []) for run in runs]),
         }
 

@@ -1,8 +1,8 @@
 """Picks the questions to run, and counts those that have to be left out."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -44,6 +44,27 @@ def select(source: QuestionFile, offset: int = 0, limit: int | None = None, sift
             f"No question of {source.path} is left: it has {len(source.questions)}{skipped}, and --offset is {offset}."
         )
     return selection
+
+
+def only(source: QuestionFile, ids: Sequence[str]) -> QuestionFile:
+    """With no ids, all of it."""
+    known = [str(question.id) for question in source.questions]
+    if unknown := [one for one in ids if one not in known]:
+        raise Refused(f"{source.path} has no question with the id “{unknown[0]}”. Its first: {', '.join(known[:10])}.")
+    return replace(source, questions=[one for one in source.questions if not ids or str(one.id) in ids])
+
+
+def documents_of(source: QuestionFile, question: Question) -> Path | None:
+    return (source.path.expanduser().parent / question.docs).resolve() if question.docs else None
+
+
+def require_unseen_marks(selection: Selection, common: Iterable[Path], results: Path) -> None:
+    """The questions and the results both hold the key points, so no run may have either among its documents."""
+    marked = [question for question in selection.questions if question.is_marked]
+    for docs in {path for one in marked for path in ([documents_of(selection.source, one)] if one.docs else common)}:
+        for secret in (selection.source.path, results):
+            if docs and secret.expanduser().resolve().is_relative_to(docs.expanduser().resolve()):
+                raise Refused(f"{secret} lies within {docs}, so research would read the key points. Keep it elsewhere.")
 
 
 def attachment_of(source: QuestionFile, question: Question) -> Path | None:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from research.engine.endpoints import configured_endpoints
 from research.evaluation.judge import Judge, model_name
 from research.evaluation.questions import Question
-from research.evaluation.selection import Selection, attachment_of
+from research.evaluation.selection import Selection, attachment_of, documents_of
 from research.evaluation.trials import Trial, Trials
 
 Item = dict[str, Any]
@@ -24,14 +24,16 @@ class Study(ABC):
     judge: Judge
 
     def measure(self, question: Question) -> Item:
-        arms = {}
+        arms, source = {}, self.selection.source
         for arm in self.arms:
-            trial = self.trials.run(question.question, arm, attachment_of(self.selection.source, question))
-            arms[arm] = trial.summary | self.score(question, trial)
+            trial = self.trials.run(
+                question.question, arm, attachment_of(source, question), documents_of(source, question)
+            )
+            arms[arm] = trial.summary | self.score(question, arm, trial)
         return {"id": question.id, "question": question.question, "arms": arms}
 
     @abstractmethod
-    def score(self, question: Question, trial: Trial) -> dict[str, Any]: ...
+    def score(self, question: Question, arm: str, trial: Trial) -> dict[str, Any]: ...
 
     @abstractmethod
     def summarise(self, items: list[Item], arm: str) -> dict[str, Any]: ...
@@ -45,8 +47,8 @@ class Study(ABC):
             "model": model_name(configured_endpoints()),
             "judge": self.judge.name,
             "options": self.trials.options.model_dump(mode="json"),
-            "web": self.trials.web,
-            "documents": [collection.name for collection in self.trials.collections],
+            "web": self.trials.web and not all(question.docs for question in self.selection.questions),
+            "documents": [one.name for one in (*self.trials.collections, *self.trials.own_documents.values())],
             "planned": len(self.selection.questions),
             "questions": len(items),
             "skipped": dict(self.selection.skipped),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from io import StringIO
 from typing import Any
 
-_NO_REPORT = "No report was written."  # the scorers reject or pass over an empty one, and a failure must count
+NO_REPORT = "No report was written."  # the scorers reject or pass over an empty one, and a failure must count
 _NO_ANSWER = "Not found"
 
 Rows = list[dict[str, Any]]
@@ -51,7 +51,7 @@ def _hle(rows: Rows) -> str:
 def _articles(rows: Rows) -> str:
     def task(row: dict[str, Any]) -> dict[str, Any]:
         number = int(row["id"]) if str(row["id"]).isdecimal() else row["id"]  # the scorer looks tasks up by number
-        return {"id": number, "prompt": row["question"], "article": row["report"] or _NO_REPORT}
+        return {"id": number, "prompt": row["question"], "article": row["report"] or NO_REPORT}
 
     return _lines(map(task, rows))
 
@@ -60,7 +60,7 @@ def _pairs(rows: Rows) -> str:
     text = StringIO()
     writer = csv.writer(text)
     writer.writerow(("question", "baseline_answer", "candidate_answer"))
-    writer.writerows((row["question"], row["baseline_answer"], row["report"] or _NO_REPORT) for row in rows)
+    writer.writerows((row["question"], row["baseline_answer"], row["report"] or NO_REPORT) for row in rows)
     return text.getvalue()
 
 

@@ -107,11 +107,26 @@ def _reports(results: Figures) -> Iterator[Table]:
         "Words": lambda arm: NONE if arm["words"] is None else f"{arm['words']:,.0f}",
     }
     yield _table("Reports", "Arm", arms, columns)
+    yield from _marks(results)
     yield from _comparisons(results)
     last = {name: arm["steps"][-1] for name, arm in arms.items() if arm["steps"]}
     traced = {"Step": _figure("step", "d")} | {title: _figure(name, form) for name, (title, form) in BY_STEP.items()}
     yield _table("At the last step", "Arm", last, traced)
     yield _spending(arms)
+
+
+def _marks(results: Figures) -> Iterator[Table]:
+    columns = {
+        "Points read": _figure("points_read"),
+        "Points made": _figure("points_made"),
+        "Partly made": _figure("points_partly"),
+        "Traps stated": _figure("traps_stated", "d"),
+        "Form delivered": _figure("form_delivered"),
+        "Said twice": _figure("said_twice", "d"),
+    }
+    yield _table("Against the briefs", "Arm", results["arms"], columns)
+    runs = {f"{item['id']}, {arm}": run for item in results["items"] for arm, run in item["arms"].items()}
+    yield _table("Each brief", "Brief and arm", {name: run for name, run in runs.items() if "points" in run}, columns)
 
 
 def _comparisons(results: Figures) -> Iterator[Table]:

@@ -1,6 +1,6 @@
 """Has the product research a question on one arm: an ordinary run, found again if it was begun before."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -45,15 +45,19 @@ class Trials:
     hold: bool = False
     name: str = ""  # runs of another name are not reused
     retry_failed: bool = False
+    own_documents: Mapping[Path, Collection] = field(default_factory=dict)  # those that single questions name
     _ledger: Ledger = field(default_factory=lambda: Ledger("runs"))
 
-    def run(self, question: str, arm: str, attachment: Path | None = None) -> Trial:
+    def run(self, question: str, arm: str, attachment: Path | None = None, docs: Path | None = None) -> Trial:
+        """With `docs`, the run has neither the web nor the common collections."""
         try:
             question = clean_question(question)
         except Refused as refusal:
             return Trial(None, str(refusal))
         options = arm_options(arm, self.options)
-        sourcing = Sourcing(self.web, [*self.collections, *([mirror(attachment, self.owner)] if attachment else [])])
+        collections = [self.own_documents[docs]] if docs else list(self.collections)
+        collections += [mirror(attachment, self.owner)] if attachment else []
+        sourcing = Sourcing(self.web and not docs, collections)
         key = self._key(question, options, sourcing)
         entry = self._ledger.get(key) or {}
         query = Query.objects.filter(pk=entry["run"], deleted=None).first() if entry else None

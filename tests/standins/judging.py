@@ -57,7 +57,26 @@ def key_points(request):
     return {"question": points(field(request, "Question")), "answer": points(field(request, "Answer"))}
 
 
+def mark(request):
+    said = words(between(request, "report"))
+
+    def ruled(label, name, rule):
+        items = re.findall(rf"^{label} (\d+): (.*)", request.user.rpartition("</report>")[2], re.M)
+        shares = {int(n): len(words(text) & said) / len(words(text)) for n, text in items}
+        return [{"number": n, "reason": "As the texts read.", name: rule(share)} for n, share in shares.items()]
+
+    return {
+        "points": ruled(
+            "Point", "verdict", lambda share: "made" if share == 1 else "partly" if share >= 0.5 else "not"
+        ),
+        "traps": ruled("Trap", "stated", lambda share: share == 1),
+        "form": ruled("Form", "delivered", lambda share: share == 1),
+        "repeats": [],
+    }
+
+
 JUDGE_TASKS = {
+    "mark": mark,
     "correct": correct,
     "confidence": lambda request: {"confidence": 80},
     "needs_search": lambda request: {"needs_search": "Compute" not in field(request, "Question")},

@@ -5,7 +5,7 @@ from typing import Any
 
 from research.evaluation.answers import AnswerStudy
 from research.evaluation.questions import read_questions
-from research.evaluation.selection import select
+from research.evaluation.selection import only, select
 from research.management.evaluate import studies
 from research.management.evaluate.sitting import Sitting
 
@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(given: dict[str, Any]) -> dict[str, Any]:
-    source = read_questions(given["file"], with_answers=True)
+    source = only(read_questions(given["file"], with_answers=True), given["id"])
     seat = Sitting(given, source.path)
     selection = select(source, given["offset"], given["limit"], seat.judge if given["search_subset"] else None)
     return studies.conduct(AnswerStudy, selection, seat, given, short=True)

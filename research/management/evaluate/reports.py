@@ -6,7 +6,7 @@ from typing import Any
 
 from research.evaluation.questions import Question, read_questions
 from research.evaluation.reports import BASELINE, MEASURES, NOBODY, PREVIOUS, ReportStudy
-from research.evaluation.selection import select
+from research.evaluation.selection import only, select
 from research.management.evaluate import compare, studies
 from research.management.evaluate.sitting import Sitting
 from research.method.arms import ARMS
@@ -25,13 +25,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(given: dict[str, Any]) -> dict[str, Any]:
-    selection = select(read_questions(given["file"]), given["offset"], given["limit"])
+    selection = select(only(read_questions(given["file"]), given["id"]), given["offset"], given["limit"])
     seat = Sitting(given, given["file"])
     study = partial(
         ReportStudy,
         referee=compare.referee_for(given, seat.judge),
         against=_opponent(given, selection.questions),
         measures=[measure for measure in MEASURES if measure not in given["skip"]],
+        folder=seat.folder,
     )
     return studies.conduct(study, selection, seat, given, short=False)
 
