@@ -18,12 +18,17 @@ class MarkedSpan(NamedTuple):
 
 
 class Citation(NamedTuple):
-    """One source that a sentence cites."""
+    """One source that a sentence, or one cell of a row, cites."""
 
     number: str  # as its own draft shows it
     source: Hashable
     cites: tuple[str, ...]  # the sentence's quote ids for this source
     mark: Mark = "same"
+    cell: int = 0
+
+    @property
+    def identity(self) -> Hashable:
+        return self.source, self.cell
 
 
 class MarkedSentence(NamedTuple):

@@ -1,13 +1,15 @@
 """A draft as the flat list of blocks that a comparison lines up."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from research.diff.comparison import Citation
 from research.diff.likeness import Wording, wording
 from research.drafts.draft import Block, Draft, Sentence
+from research.drafts.parse import cells
 from research.drafts.write import write_block
+from research.text.inline import literal
 
 SourceKey = Callable[[str], Hashable]
 
@@ -23,7 +25,7 @@ class Line:
     @cached_property
     def identity(self) -> Hashable:
         text = self.sentence.text if self.kind == "code" else " ".join(self.sentence.text.split())
-        return text, frozenset(citation.source for citation in self.citations)
+        return text, frozenset(citation.identity for citation in self.citations)
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Entry:
 
 
 def lines_of(block: Block, source_key: SourceKey, number: Callable[[str], str]) -> tuple[Line, ...]:
-    return tuple(Line(s, block.kind, _citations(s.cites, source_key, number)) for s in block.sentences)
+    return tuple(Line(s, block.kind, tuple(_citations(s, block, source_key, number))) for s in block.sentences)
 
 
 def draft_entries(draft: Draft, source_key: SourceKey) -> Iterator[Entry]:
@@ -65,19 +67,22 @@ def draft_entries(draft: Draft, source_key: SourceKey) -> Iterator[Entry]:
     def number(quote_id: str) -> str:
         return numbers.setdefault(source_key(quote_id), str(len(numbers) + 1))
 
-    def spell(sentence: Sentence) -> str:
-        markers = "".join(f"[{label}]" for label in dict.fromkeys(map(number, sentence.cites)))
-        return f"{sentence.text} {markers}" if markers else sentence.text
+    def marks(cites: tuple[str, ...]) -> str:
+        return "".join(f"[{label}]" for label in dict.fromkeys(map(number, cites)))
 
     for section in draft.sections:
-        title = Block(section.id, "heading", (Sentence(section.id, section.title),), depth=2)
+        title = Block(section.id, "heading", (Sentence(section.id, literal(section.title)),), depth=2)
         for block in (title, *section.blocks) if section.title else section.blocks:
             if block.sentences:
-                yield Entry(block, write_block(block, spell), lines_of(block, source_key, number), section.title)
+                yield Entry(block, write_block(block, marks), lines_of(block, source_key, number), section.title)
 
 
-def _citations(cites: Iterable[str], source_key: SourceKey, number: Callable[[str], str]) -> tuple[Citation, ...]:
-    by_source: dict[Hashable, list[str]] = {}
-    for cite in cites:
-        by_source.setdefault(source_key(cite), []).append(cite)
-    return tuple(Citation(number(own[0]), source, tuple(own)) for source, own in by_source.items())
+def _citations(
+    sentence: Sentence, block: Block, source_key: SourceKey, number: Callable[[str], str]
+) -> Iterator[Citation]:
+    width = len(cells(sentence.text)) if block.kind == "table" else 1
+    for cell, cites in enumerate(sentence.cites_by_cell(width)):
+        by_source: dict[Hashable, list[str]] = {}
+        for cite in cites:
+            by_source.setdefault(source_key(cite), []).append(cite)
+        yield from (Citation(number(own[0]), source, tuple(own), cell=cell) for source, own in by_source.items())

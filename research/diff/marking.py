@@ -71,7 +71,7 @@ def _mark_words(old: Sequence[Line], new: Sequence[Line]) -> Sides:
     fewer = min(len(left), len(right))
     if not (old and new) or (fewer > _FEW_TOKENS and len(kept) < _REWRITTEN * fewer):
         return [marked_whole(line, "removed") for line in old], [marked_whole(line, "added") for line in new]
-    sources = [{citation.source for line in side for citation in line.citations} for side in (old, new)]
+    sources = [{citation.identity for line in side for citation in line.citations} for side in (old, new)]
     return (
         _marked(old, left, {i for i, _ in kept}, sources[1], "removed"),
         _marked(new, right, {j for _, j in kept}, sources[0], "added"),
@@ -107,7 +107,7 @@ def _marked(
         MarkedSentence(
             line.sentence,
             tuple(marked_cell(cell, stretches[place, column], mark) for column, cell in enumerate(styled_cells(line))),
-            tuple(cited if cited.source in sources else cited._replace(mark=mark) for cited in line.citations),
+            tuple(cited if cited.identity in sources else cited._replace(mark=mark) for cited in line.citations),
         )
         for place, line in enumerate(lines)
     ]

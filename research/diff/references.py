@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from research.drafts.parse import RawBlock
-from research.text.languages import LANGUAGES
+from research.text.languages import REFERENCE_TITLES
 
-_TITLES = {labels.references.casefold() for labels in LANGUAGES.values()}
-_TITLES |= {"sources", "bibliography", "works cited", "citations", "footnotes", "参考资料", "引用文献", "出典"}
 _NUMBERED_LINE = re.compile(r"^[ \t]*(?:[-*+] +)?\\?\[\^?(\d{1,4})\\?\]:?[ \t]*", re.MULTILINE)
 _ADDRESS = re.compile(r"https?://[^\s<>]+")
 _DAY_READ = re.compile(r"\d{4}-\d\d-\d\d")
@@ -45,4 +43,4 @@ def _references(block: RawBlock, source: str, in_list: bool) -> list[Reference]:
 
 
 def _is_title(text: str) -> bool:
-    return text.strip("*_:：#.0123456789 ").casefold() in _TITLES
+    return text.strip("*_:：#.0123456789 ").casefold() in REFERENCE_TITLES

@@ -82,5 +82,6 @@ def _sentence(sentence: MarkedSentence) -> Iterator[Piece]:
     for column, cell in enumerate(sentence.cells):
         if column:
             yield " | ", "same"
-        yield from ((span.text, mark) for span, mark in cell)
-    yield from ((f" [{citation.number}]", citation.mark) for citation in sentence.citations)
+        # A row stays on one line, so that its cells can be told apart.
+        yield from ((span.text if span.code else span.text.replace("\n", " ↵ "), mark) for span, mark in cell)
+        yield from ((f" [{cited.number}]", cited.mark) for cited in sentence.citations if cited.cell == column)

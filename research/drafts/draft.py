@@ -45,6 +45,13 @@ class Sentence:
     def is_noise(self) -> bool:
         return self.state in (State.UNVERIFIED, State.DOUBTFUL)
 
+    def cites_by_cell(self, width: int) -> tuple[tuple[str, ...], ...]:
+        """`cites`, spread over a row of `width` cells. Those that have no cell go in the last."""
+        placed = [tuple(quote for quote in cell if quote in self.cites) for cell in self.cell_cites[:width]]
+        placed += [()] * (width - len(placed))
+        placed[-1] += tuple(quote for quote in self.cites if not any(quote in cell for cell in placed))
+        return tuple(placed)
+
 
 @dataclass(frozen=True)
 class Block:
@@ -54,7 +61,7 @@ class Block:
     kind: BlockKind
     sentences: tuple[Sentence, ...]
     marker: str = ""  # an item's "-" or "3.", or a code block's language
-    depth: int = 0  # a heading's level, or how deep an item is nested
+    depth: int = 0  # a heading's level; of any other block, how many list items it stands within
     locked: bool = False
 
     @property

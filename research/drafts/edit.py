@@ -15,6 +15,7 @@ from research.text.words import overlap, printable, similarity
 UNSOURCED = Message("unsourced", "A person wrote it, and named no source.")
 _STILL_SAID = 0.7
 
+Quotes = tuple[str, ...]
 Numbers = Mapping[str, int]  # by quote id, the number that the reader sees
 
 
@@ -27,12 +28,11 @@ def locate(draft: Draft, block_id: str) -> tuple[Section, Block] | None:
 
 
 def editable_text(block: Block, numbers: Numbers) -> str:
-    def spell(claim: Sentence) -> str:
-        labels = ", ".join(map(str, sorted({numbers[quote] for quote in claim.cites})))
-        return f"{claim.text} [{labels}]" if labels else claim.text
+    def marks(cites: tuple[str, ...]) -> str:
+        return f"[{', '.join(map(str, sorted({numbers[quote] for quote in cites})))}]"
 
     # Indented, a list item on its own would read as code.
-    return write_block(replace(block, depth=0) if block.kind == "item" else block, spell)
+    return write_block(replace(block, depth=0) if block.kind == "item" else block, marks)
 
 
 def edit(draft: Draft, seen: Draft, block_id: str, text: str, numbers: Numbers, author: str) -> Draft:
@@ -49,7 +49,7 @@ def edit(draft: Draft, seen: Draft, block_id: str, text: str, numbers: Numbers, 
         sentences = tuple(
             _signed(s, before.get(s.id), seen, numbers, author, is_claim=s in typed.claims) for s in typed.sentences
         )
-        depth = typed.depth + (block.depth if typed.kind == block.kind == "item" else 0)
+        depth = typed.depth + (block.depth if typed.kind == block.kind != "heading" else 0)
         return replace(typed, sentences=sentences, depth=depth)
 
     typed = [sign(each) for each in carry_ids([block], parse_blocks(text), repr((block, text)))]
@@ -90,22 +90,34 @@ def _signed(
     typed: Sentence, old: Sentence | None, seen: Draft, numbers: Numbers, author: str, *, is_claim: bool
 ) -> Sentence:
     """A sentence keeps its citations unless its markers name others. If it changed, it awaits the check."""
-    cites = old.cites if old else ()
-    labels = (*typed.cites, *typed.premises) if is_claim else ()
-    if labels and set(labels) != {str(numbers[quote]) for quote in cites}:
-        cites = tuple(quote for label in labels for quote in _quotes_for(label, typed, cites, seen, numbers))
-    if old and (old.text, old.cites) == (typed.text, cites):
+    cites, cell_cites = (old.cites, old.cell_cites) if old else ((), ())
+    if is_claim and (typed.cites or typed.premises):
+        labels = typed.cell_cites or ((*typed.cites, *typed.premises),)
+        had = old.cites_by_cell(len(labels)) if old else ((),) * len(labels)
+        placed = tuple(_cited(*cell, typed, cites, seen, numbers) for cell in zip(labels, had, strict=True))
+        if placed != had:
+            cites = tuple(dict.fromkeys(quote for cell in placed for quote in cell))
+            cell_cites = placed if typed.cell_cites else ()
+    if old and (old.text, old.cites, old.cell_cites) == (typed.text, cites, cell_cites):
         return old
     premises = old.premises if old and old.cites == cites else ()
     if is_claim and (cites or premises):
-        return Sentence(typed.id, typed.text, cites, State.UNCHECKED, premises=premises, author=author)
+        unchecked = Sentence(typed.id, typed.text, cites, State.UNCHECKED, premises=premises, author=author)
+        return replace(unchecked, cell_cites=cell_cites)
     return Sentence(typed.id, typed.text, reason=UNSOURCED, author=author)
 
 
-def _quotes_for(label: str, typed: Sentence, own: tuple[str, ...], seen: Draft, numbers: Numbers) -> list[str]:
+def _cited(labels: tuple[str, ...], had: Quotes, typed: Sentence, own: Quotes, seen: Draft, numbers: Numbers) -> Quotes:
+    """The quotes for the markers of a sentence or a cell, which cited `had` before."""
+    if set(labels) == {str(numbers[quote]) for quote in had}:
+        return had
+    return tuple(quote for label in labels for quote in _quotes_for(label, typed, (had, own), seen, numbers))
+
+
+def _quotes_for(label: str, typed: Sentence, own: tuple[Quotes, ...], seen: Draft, numbers: Numbers) -> list[str]:
     """That source's quotes behind the sentence itself, or else behind the sentence most like it."""
     alike = sorted(seen.claims, key=lambda claim: (-overlap(typed.text, claim.text), bool(claim.premises)))
-    for cites in (own, *(claim.cites for claim in alike), *(claim.rivals for claim in alike)):
+    for cites in (*own, *(claim.cites for claim in alike), *(claim.rivals for claim in alike)):
         if quotes := [quote for quote in cites if str(numbers[quote]) == label]:
             return quotes
     raise UnknownSource(label)

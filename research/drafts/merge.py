@@ -38,7 +38,11 @@ def merge(section: Section, base: Sequence[Block], changed: Sequence[Block], pre
 
 
 def says_the_same(claim: Sentence, *others: Sentence | None) -> bool:
-    return any(other and (other.text, other.cites) == (claim.text, claim.cites) for other in others)
+    return any(other and _said(other) == _said(claim) for other in others)
+
+
+def _said(claim: Sentence) -> tuple[object, ...]:
+    return claim.text, claim.cites, claim.cell_cites
 
 
 def _frame(block: Block) -> tuple[Sentence, ...]:

@@ -16,7 +16,7 @@ def statements(blocks: Iterable[Block]) -> dict[str, str]:
 
 def _statement(header: str, row: str) -> str:
     pairs = zip(cells(header), cells(row), strict=False)
-    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in pairs if cell)
+    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in pairs if cell).replace("\n", ", ")
 
 
 def tabulated(sentences: Iterable[Sentence]) -> tuple[Block, ...]:

@@ -27,6 +27,13 @@ def ending(sentence: Sentence, report: Report) -> list[Run]:
     return [*_citations(quotes_of(sentence.cites, report)), *_mark(sentence, report.language)]
 
 
+def cell_endings(row: Sentence, width: int, report: Report) -> list[list[Run]]:
+    """Each cell's citations, and in the last the row's mark."""
+    endings = [list(_citations(quotes_of(cites, report))) for cites in row.cites_by_cell(width)]
+    endings[-1] += _mark(row, report.language)
+    return endings
+
+
 def quotes_of(ids: tuple[str, ...], report: Report) -> list[Quote]:
     return list(dict.fromkeys(report.quotes[quote_id] for quote_id in ids))
 
@@ -59,7 +66,7 @@ def _citations(quotes: list[Quote]) -> Iterator[Run]:
 
 
 def _mark(sentence: Sentence, language: str) -> list[Run]:
-    if sentence.state in (State.SUPPORTED, State.ANALYSIS):
+    if sentence.state in (State.SUPPORTED, State.ANALYSIS, State.ADVICE):
         return []
     label = getattr(labels_for(language), sentence.state)
     if sentence.state == State.DOUBTFUL and sentence.reason.strip():

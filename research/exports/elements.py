@@ -26,6 +26,7 @@ class Run:
 
 
 Line = tuple[Run, ...]
+BREAK = Run("\n")  # only in a table's cell
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,16 @@ def line_of(runs: Iterable[Run]) -> Line:
         if text := _BREAKS.sub(" ", drawable(run.text)):
             joined.append(replace(run, text=text))
     return tuple(joined)
+
+
+def cell_of(runs: Iterable[Run]) -> Line:
+    """As `line_of`, but a line feed stays, as a `BREAK`."""
+    lines: list[list[Run]] = [[]]
+    for run in runs:
+        first, *rest = run.text.split("\n")
+        lines[-1].append(replace(run, text=first))
+        lines += [[replace(run, text=text)] for text in rest]
+    return tuple(run for line in lines for run in (BREAK, *line_of(line)))[1:]
 
 
 def text_of(line: Line) -> str:

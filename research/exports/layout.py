@@ -8,8 +8,17 @@ from itertools import zip_longest
 from research.drafts.draft import SUMMARY_ID, Block, Section, Sentence, State
 from research.drafts.parse import cells
 from research.exports.captions import captions_for
-from research.exports.citing import anchor_of, claim, ending, quotation, quotes_of, reference_entry, styled
-from research.exports.elements import Code, Element, Heading, Item, Paragraph, Run, Table, drawable, line_of
+from research.exports.citing import (
+    anchor_of,
+    cell_endings,
+    claim,
+    ending,
+    quotation,
+    quotes_of,
+    reference_entry,
+    styled,
+)
+from research.exports.elements import Code, Element, Heading, Item, Paragraph, Run, Table, cell_of, drawable, line_of
 from research.exports.report import Report
 from research.text.languages import labels_for
 from research.text.sentences import space_after
@@ -24,7 +33,7 @@ def lay_out(report: Report, evidence: bool = False) -> list[Element]:
     for section in sorted(report.draft.sections, key=lambda section: section.id != SUMMARY_ID):
         elements += _titled(_title(section, report), (_block(b, report) for b in section.blocks if b.sentences))
     elements += _titled(labels.disagreement, _disagreements(report))
-    elements += _titled(labels.open_questions, (Item(line_of(styled(q))) for q in report.draft.open_questions))
+    elements += _titled(labels.open_questions, (Item(line_of([Run(q)])) for q in report.draft.open_questions))
     elements += _titled(labels.evidence, _evidence(report) if evidence else ())
     elements += _titled(labels.references, _references(report))
     return list(_without_skipped_levels(elements))
@@ -51,7 +60,7 @@ def _title(section: Section, report: Report) -> str:
 
 def _titled(title: str, content: Iterable[Element]) -> list[Element]:
     elements = list(content)
-    return [Heading(line_of(styled(title)), 2), *elements] if title and elements else elements
+    return [Heading(line_of([Run(title)]), 2), *elements] if title and elements else elements
 
 
 def _block(block: Block, report: Report) -> Element:
@@ -82,8 +91,9 @@ def _table(block: Block, report: Report) -> Table:
     width = max(map(len, rows))
     rows = [row + [[] for _ in range(width - len(row))] for row in rows]
     for row, sentence in zip(rows[1:], block.claims, strict=True):
-        row[-1] += ending(sentence, report)
-    return Table(tuple(tuple(map(line_of, row)) for row in rows))
+        for cell, after in zip(row, cell_endings(sentence, width, report), strict=True):
+            cell.extend(after)
+    return Table(tuple(tuple(map(cell_of, row)) for row in rows))
 
 
 def _restated(sentence: Sentence, report: Report) -> Paragraph:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
 
-from research.exports.elements import Code, Element, Heading, Item, Line, Paragraph, Run, Table
+from research.exports.elements import BREAK, Code, Element, Heading, Item, Line, Paragraph, Run, Table
 from research.exports.layout import lay_out
 from research.exports.report import Report
 from research.text.languages import labels_for
@@ -79,6 +79,8 @@ class _Writer:
         return "".join(_emphasis("".join(map(self.run, alike)), "*" * italic) for italic, alike in stretches)
 
     def run(self, run: Run) -> str:
+        if run == BREAK:
+            return "<br>"
         if run.url:
             return f"<{run.url}>"
         if run.anchor:

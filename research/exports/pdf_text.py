@@ -8,7 +8,7 @@ from typing import Any
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Paragraph
 
-from research.exports.elements import Line, Run, text_of, tied
+from research.exports.elements import BREAK, Line, Run, text_of, tied
 from research.exports.palette import AMBER_WASH, BLUE, ROLE_COLOURS
 from research.exports.pdf_fonts import Fonts
 from research.exports.pdf_styles import STYLES
@@ -30,6 +30,8 @@ def bold(line: Line) -> Line:
 
 
 def _markup(run: Run, size: float, fonts: Fonts) -> str:
+    if run.text == BREAK.text:
+        return "<br/>"
     markup = "".join(f'<font name="{font}">{escape(text)}</font>' for font, text in fonts.split(run) if text)
     if run.role:
         wash = f' backColor="{AMBER_WASH}"' if run.role == "warning" else ""

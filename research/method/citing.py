@@ -20,8 +20,9 @@ def standing(sections: list[Section]) -> list[Citable]:
 
 
 def with_markers(section: Section, citables: list[Citable]) -> str:
-    labels = {citable.sentence_id: f" [{number}]" for number, citable in enumerate(citables, 1)}
-    return write_blocks(section.blocks, lambda claim: claim.text + labels.get(claim.id, ""))
+    labels = {citable.sentence_id: (str(number),) for number, citable in enumerate(citables, 1)}
+    labelled = section.map_claims(lambda claim: replace(claim, cites=labels.get(claim.id, ()), cell_cites=()))
+    return write_blocks(labelled.blocks, lambda cites: f"[{cites[0]}]")
 
 
 def of_facts(section: Section, citables: list[Citable], lead: tuple[Sentence, ...] = ()) -> Section:

@@ -44,6 +44,8 @@ _TABLE = {
     "|спорно|не подтверждено|не проверено|Неполный отчёт",
 }
 LANGUAGES = {code: Labels(*row.split("|")) for code, row in _TABLE.items()}
+REFERENCE_TITLES = {labels.references.casefold() for labels in LANGUAGES.values()}
+REFERENCE_TITLES |= {"sources", "bibliography", "works cited", "citations", "footnotes", "参考资料", "引用文献", "出典"}
 _SURE = 0.6
 
 

@@ -4,19 +4,23 @@ import re
 
 import sentencex
 
+from research.text.inline import CODE_SPAN
 from research.text.words import UNSPACED
 
 _ENDS_UNSPACED = re.compile(f"[{UNSPACED}。！？」』）]$")
 # A stop inside these does not end a sentence, or their markup would be cut in two.
-_INLINE_SPAN = re.compile(r"`[^`\n]+`|\*\*(?=\S).+?\*\*|\*(?=\S)[^*\n]+(?<=\S)\*|\[[^\]\n]*\]\([^)\s]*\)")
+_INLINE_SPAN = re.compile(
+    rf"\\.|(?P<span>{CODE_SPAN}|\*\*(?=\S).+?(?<=[^\s\\])\*\*|\*(?=\S)[^*\n]+(?<=[^\s\\])\*"
+    r"|\[[^\]\n]*\]\([^)\s]*\)|https?://[!-~]*[a-zA-Z\d/])"
+)
 # The splitter takes any lone capital before a stop for an initial.
 _LETTERED = re.compile(r"\b(?i:phase|part|type|class|stage|plan|option|appendix|annex|series|war) [A-Z]\. (?=[A-Z])")
-_DOTTED_NAME = re.compile(r"(?<=\w)\.[A-Za-z_]")  # "typing.Required", "ASP.NET"
+_DOTTED_NAME = re.compile(r"(?<=[\w\\*])\.[A-Za-z_\\]")  # "typing.Required", "ASP.NET"
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     """The start and end of each sentence, without the white space around it."""
-    inline = [match.span() for match in _INLINE_SPAN.finditer(text)]
+    inline = [match.span() for match in _INLINE_SPAN.finditer(text) if match["span"]]
     ends = {len(text)}
     boundaries = [boundary["end_index"] for boundary in sentencex.get_sentence_boundaries("en", text)]
     for end in [*boundaries, *(match.end() for match in _LETTERED.finditer(text))]:

@@ -80,7 +80,7 @@ def random_markdown(rng):
 @pytest.mark.parametrize("seed", range(40))
 def test_what_is_written_parses_back_to_the_same_blocks(seed):
     blocks = parse_blocks(random_markdown(random.Random(seed)))
-    assert parse_blocks(write_blocks(blocks, lambda s: f"{s.text} [{s.cites[0]}]")) == blocks
+    assert parse_blocks(write_blocks(blocks, lambda cites: f"[{cites[0]}]")) == blocks
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -56,13 +56,13 @@ class MarkedProse:
         return format_html(template, head, body)
 
     def _row(self, row: MarkedSentence) -> SafeString:
-        cells = _cells(row)
+        cells = [cell + self._cited(row, column) for column, cell in enumerate(_cells(row))]
         cells[0] = state_mark(row.sentence.state) + cells[0]
-        cells[-1] += self._cited(row)
         return format_html_join("", "<td>{}</td>", ((cell,) for cell in cells))
 
-    def _cited(self, marked: MarkedSentence) -> SafeString:
-        cited = sorted(marked.citations, key=lambda citation: self.citations.number(citation.cites[0]))
+    def _cited(self, marked: MarkedSentence, cell: int = 0) -> SafeString:
+        own = (citation for citation in marked.citations if citation.cell == cell)
+        cited = sorted(own, key=lambda citation: self.citations.number(citation.cites[0]))
         return format_html_join("", "&NoBreak;{}", ((self._citation(citation),) for citation in cited))
 
     def _citation(self, citation: Citation) -> SafeString:

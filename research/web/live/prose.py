@@ -74,9 +74,10 @@ class Prose:
         return format_html("<table><thead><tr>{}</tr></thead><tbody>{}</tbody></table>", head, rows)
 
     def _cells(self, row: Sentence) -> SafeString:
-        texts = [inline(cell) for cell in cells(row.text)]
+        written = cells(row.text)
+        cited = zip(written, row.cites_by_cell(len(written)), strict=True)
+        texts = [inline(cell) + _numbers(self.citations.numbers(cites)) for cell, cites in cited]
         texts[0] = state_mark(row.state) + texts[0]
-        texts[-1] += _numbers(self.citations.numbers(row.cites))
         return format_html_join("", "<td>{}</td>", ((text,) for text in texts))
 
 
