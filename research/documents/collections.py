@@ -15,6 +15,7 @@ from research.documents.texts import remove_upload
 from research.models import Collection, Upload
 from research.sources.readers.limits import check_size
 from research.sources.reading import Unreadable
+from research.text.messages import Message
 from research.text.words import printable
 
 
@@ -68,7 +69,9 @@ def _keep_bytes(upload: Upload, file: UploadedFile) -> None:
         upload.state, upload.reason = Upload.State.REFUSED, str(refusal)
     except OSError as error:
         upload.state = Upload.State.REFUSED
-        upload.reason = _("The server could not store it (%(cause)s). Tell an admin.") % {"cause": error.strerror}
+        upload.reason = Message(
+            "file_not_stored", "The server could not store it (%(cause)s). Tell an admin.", cause=error.strerror
+        )
         if path.exists():
             path.unlink()
 

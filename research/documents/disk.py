@@ -7,6 +7,7 @@ from typing import NamedTuple
 from research.sources.readers import SUFFIXES
 from research.sources.readers.limits import check_size
 from research.sources.reading import Unreadable
+from research.text.messages import Message
 
 _HIDDEN = (".", "~$")  # the second is how Word and Excel mark a file as open
 _NAMED_IN_A_NOTE = 5
@@ -36,14 +37,16 @@ def load(path: Path) -> bytes:
     try:
         check_size(path.stat().st_size)
         if not path.is_file():
-            raise Unreadable("It is a folder or a device, not a file. Name a file.")
+            raise Unreadable(Message("not_a_file", "It is a folder or a device, not a file. Name a file."))
         return path.read_bytes()
     except OSError as error:
         raise Unreadable(_cannot_open(error)) from error
 
 
 def _cannot_open(error: OSError) -> str:
-    return f"It cannot be opened ({error.strerror}). Check the path and its permissions."
+    return Message(
+        "file_not_opened", "It cannot be opened (%(cause)s). Check the path and its permissions.", cause=error.strerror
+    )
 
 
 def _unsupported(names: list[str]) -> list[str]:

@@ -15,10 +15,11 @@ from research.documents.texts import remove_upload, store_readings
 from research.models import Collection, Upload, User
 from research.sources.readers import read_isolated
 from research.sources.reading import Reading, Unreadable
+from research.text.messages import Message
 
 _FILES_A_BATCH = 32
 _READERS = 2  # each may take as much memory as the readers' limit allows
-_INTERRUPTED = "Reading it has not finished. Name its folder with --docs again."
+_INTERRUPTED = Message("reading_unfinished", "Reading it has not finished. Name its folder with --docs again.")
 
 
 def mirror(

@@ -14,6 +14,7 @@ from research.documents.texts import clear_readings, remove_upload, store_readin
 from research.models import Collection, Upload
 from research.sources.readers import read_isolated
 from research.sources.reading import Reading, Unreadable
+from research.text.messages import Message
 
 log = logging.getLogger(__name__)
 LEASE = timedelta(seconds=15)
@@ -73,18 +74,32 @@ def _read_and_index(upload: Upload) -> str:
         raise
     except Exception as error:
         log.exception("upload=%s could not be indexed", upload.pk)
-        return f"Indexing met an unexpected error ({type(error).__name__}); the server's log has the details."
+        return Message(
+            "indexing_error",
+            "Indexing met an unexpected error (%(kind)s); the server's log has the details.",
+            kind=type(error).__name__,
+        )
     return ""
 
 
 def _read(upload: Upload) -> list[Reading]:
     if upload.lapses >= MOST_LAPSES:
-        raise Unreadable("Every worker that took up this file died while reading it. Split it, or save it again.")
+        raise Unreadable(
+            Message(
+                "file_kills_workers",
+                "Every worker that took up this file died while reading it. Split it, or save it again.",
+            )
+        )
     try:
         data = bytes_path(upload).read_bytes()
     except FileNotFoundError as error:
-        cure = "Add it again. If this repeats, the site and its workers do not share one data folder."
-        raise Unreadable(f"The file went missing before it was read. {cure}") from error
+        raise Unreadable(
+            Message(
+                "file_missing",
+                "The file went missing before it was read. Add it again. If this repeats, the site and its workers do"
+                " not share one data folder.",
+            )
+        ) from error
     return read_isolated(data, upload.name)
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from research.documents.storage import bytes_path
 from research.models import Document, StoredText, Upload
 from research.models.sources import description_of
 from research.sources.reading import Reading
+from research.text.messages import Message
 
 _ROWS_A_TRANSACTION = 200
 _CHARACTERS_A_TRANSACTION = 2_000_000
@@ -31,7 +31,8 @@ def clear_readings(upload: Upload) -> None:
 def remove_upload(upload: Upload) -> None:
     """Reports that cite the file keep their own hold on its text. The caller updates the index."""
     row = Upload.objects.filter(pk=upload.pk)
-    row.update(state=Upload.State.REFUSED, reason=_("Deleting it has not finished. Delete it again."), lease=None)
+    unfinished = Message("deleting_unfinished", "Deleting it has not finished. Delete it again.")
+    row.update(state=Upload.State.REFUSED, reason=unfinished, lease=None)
     bytes_path(upload).unlink(missing_ok=True)
     clear_readings(upload)
     row.delete()

@@ -1,12 +1,12 @@
 """Sets a pass going, or queues it behind its owner's others."""
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from research.engine.advancing import advance
 from research.engine.broker import nudge
 from research.engine.status import allow_questions, locked, save_progress, set_notice, set_status
 from research.models import Installation, Job, Pass, Status, User
+from research.text.messages import Message
 
 
 def admit(research_pass: Pass) -> None:
@@ -17,7 +17,8 @@ def admit(research_pass: Pass) -> None:
         User.objects.select_for_update().get(pk=owner)
         if Pass.objects.filter(query__owner=owner, status=Status.RUNNING).count() >= most:
             set_status(research_pass, Status.QUEUED)
-            set_notice(research_pass, _("Waiting for your other runs: the limit is %(most)d at once.") % {"most": most})
+            notice = Message("queued", "Waiting for your other runs: the limit is %(most)s at once.", most=most)
+            set_notice(research_pass, notice)
             return
     set_status(research_pass, Status.RUNNING)
     advance(research_pass)

@@ -15,6 +15,7 @@ from research.method.state import Run, RunFailed
 from research.models import Job, Pass, Query, Status
 from research.reports.findings import findings_of
 from research.reports.history import add_revision
+from research.text.messages import Message, joined
 
 log = logging.getLogger(__name__)
 WITHOUT_MODEL = ("search", "reread")
@@ -36,7 +37,11 @@ def advance(research_pass: Pass, ended: Job | None = None) -> None:
     except Exception as error:  # left to propagate, it would undo the job's result and have it paid for again
         log.exception("run=%s could not advance", research_pass.query_id)
         research_pass.query.refresh_from_db()
-        cause = f"Redraft met an error of its own ({type(error).__name__}); the server's log has the details."
+        cause = Message(
+            "run_error",
+            "Redraft met an error of its own (%(kind)s); the server's log has the details.",
+            kind=type(error).__name__,
+        )
         set_status(research_pass, Status.FAILED, cause)
 
 
@@ -92,11 +97,16 @@ def _conclude(research_pass: Pass, run: Run, failure: str) -> None:
 
 def _why_no_evidence(run: Run) -> str:
     if run.options.short and run.facts:
-        return "Not found: the sources that were read do not settle the question."
+        return Message("not_settled", "Not found: the sources that were read do not settle the question.")
     if run.progress.ending == "budget":
-        return "The run reached its cap before it found any evidence. Ask again with a higher cap."
-    advice = "No evidence was found, so there is no report. Reword the question, or add documents that cover it."
-    return " ".join([advice, *run.progress.troubles])
+        return Message(
+            "cap_before_evidence", "The run reached its cap before it found any evidence. Ask again with a higher cap."
+        )
+    advice = Message(
+        "no_evidence",
+        "No evidence was found, so there is no report. Reword the question, or add documents that cover it.",
+    )
+    return joined(advice, *run.progress.troubles)
 
 
 def load_run(research_pass: Pass) -> Run:

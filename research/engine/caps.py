@@ -6,13 +6,14 @@ from django.db.models import Sum
 from research.engine.leases import still_held
 from research.llm.errors import Interrupted
 from research.models import Installation, Job, Pass, Query
+from research.text.messages import Message
 
 CLOSING_SHARE = 0.35  # of a time cap, kept for the questions in flight and the report
 
 
 class OverCap(Exception):
     def __str__(self) -> str:
-        return "The run reached its cap. Ask again with a higher one for a fuller report."
+        return Message("cap_reached", "The run reached its cap. Ask again with a higher one for a fuller report.")
 
 
 class CapIsHeld(Exception):

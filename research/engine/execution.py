@@ -13,7 +13,7 @@ from research.engine import caps, leases
 from research.engine.calling import ConfiguredModel
 from research.engine.settling import Attempt, KeepsCrashing, settle
 from research.engine.status import set_notice
-from research.engine.waiting import WAITING
+from research.engine.waiting import end_wait
 from research.llm.errors import Interrupted
 from research.method.perform import JUDGING, judge, perform
 from research.method.ports import Brief
@@ -48,8 +48,7 @@ def work_once() -> bool:
 
 def _perform(job: Job, attempt: Attempt) -> Any:
     query = job.research_pass.query
-    if job.research_pass.notice.startswith(WAITING):
-        set_notice(job.research_pass, "")
+    end_wait(job.research_pass)
     if job.lapses >= MOST_LAPSES:
         raise KeepsCrashing
     if not job.uses_model and caps.time_is_short(job.research_pass, share_left=0):

@@ -21,6 +21,7 @@ from research.llm.errors import Interrupted, ModelRefused, ModelUnavailable
 from research.method.ports import BadReply
 from research.models import Installation, Job, Pass, Query, Status
 from research.sources.web.search import SearchFailed
+from research.text.messages import Message, joined
 from research.text.words import printable
 from research.tools.readiness import NotYet
 
@@ -30,11 +31,16 @@ MOST_OUTAGES = 8  # about a minute and a half of backing off
 _OUTAGES_AT_THE_START = 4  # an endpoint that has never answered is more likely mistyped than down
 _LONGEST_WAIT = 120
 _OUTAGE_PAUSE = 60
+_RETRYING = Message("retrying", "Trying again shortly.")
+_PAUSED = Message("paused_by_outage", "The run is paused and loses nothing.")
 
 
 class KeepsCrashing(Exception):
     def __str__(self) -> str:
-        return "Every worker that took up one step died while doing it. Check the machine's memory and the log."
+        return Message(
+            "step_kills_workers",
+            "Every worker that took up one step died while doing it. Check the machine's memory and the log.",
+        )
 
 
 @dataclass
@@ -75,7 +81,7 @@ def _settle(query: Query, attempt: Attempt) -> None:
         set_notice(research_pass, "")
     else:
         _handle(research_pass, job, attempt.error)
-        log.info("run=%s job=%s met %s: %s", query.pk, job.key, type(attempt.error).__name__, job.error)
+        log.info("run=%s job=%s met %s: %s", query.pk, job.key, type(attempt.error).__name__, printable(job.error))
     job.finished = None if job.state == Job.State.READY else timezone.now()
     job.save()
     if leases.claimable().exists():
@@ -107,7 +113,7 @@ def _handle(research_pass: Pass, job: Job, error: Exception) -> None:
         _delay(job, 1)
         set_notice(research_pass, str(error) or research_pass.notice)
         return
-    job.error = printable(str(error))
+    job.error = str(error)
     if isinstance(error, ModelRefused):
         if research_pass.status == Status.RUNNING:
             set_status(research_pass, Status.FAILED, job.error)
@@ -126,23 +132,27 @@ def _wait_out(research_pass: Pass, job: Job, error: ModelUnavailable) -> None:
     most = MOST_OUTAGES if research_pass.calls or error.retry_after else _OUTAGES_AT_THE_START
     if job.outages < most and error.retry_after <= _LONGEST_WAIT:
         _delay(job, max(error.retry_after, min(30, 2 ** (job.outages - 1))))
-        set_notice(research_pass, f"{error} Trying again shortly.")
+        set_notice(research_pass, joined(job.error, _RETRYING))
     elif research_pass.status == Status.RUNNING:
         again = timezone.now() + timedelta(seconds=min(86_400, max(_OUTAGE_PAUSE, error.retry_after)))
-        set_status(research_pass, Status.PAUSED, f"{error} The run is paused and loses nothing.", again)
+        set_status(research_pass, Status.PAUSED, joined(job.error, _PAUSED), again)
 
 
 def _count_fault(research_pass: Pass, job: Job, error: Exception) -> None:
     if not isinstance(error, BadReply | SearchFailed | KeepsCrashing):
         log.error("run=%s job=%s failed", research_pass.query_id, job.key, exc_info=error)
-        job.error = f"A step met an unexpected error ({type(error).__name__}); the server's log has the details."
+        job.error = Message(
+            "step_error",
+            "A step met an unexpected error (%(kind)s); the server's log has the details.",
+            kind=type(error).__name__,
+        )
     job.faults += 1
     is_lasting = isinstance(error, KeepsCrashing) or (isinstance(error, SearchFailed) and not error.passing)
     if is_lasting or job.faults >= MOST_FAULTS:
         job.state = Job.State.FAILED
     elif isinstance(error, SearchFailed):
         _delay(job, 3**job.faults)
-        set_notice(research_pass, f"{error} Trying again shortly.")
+        set_notice(research_pass, joined(job.error, _RETRYING))
 
 
 def _delay(job: Job, seconds: float) -> None:

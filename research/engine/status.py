@@ -12,6 +12,7 @@ from django.utils import timezone
 from research import events
 from research.models import Pass, Query, Status
 from research.models.queries import FINISHED, UNDER_WAY
+from research.text.words import printable
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ def locked(query_id: UUID, *, routine: bool = False) -> Iterator[Query]:
 
 
 def set_status(research_pass: Pass, status: str, error: str = "", resume_at: datetime | None = None) -> None:
-    log.info("run=%s is %s%s", research_pass.query_id, status, error and f": {error}")
+    log.info("run=%s is %s%s", research_pass.query_id, status, error and f": {printable(error)}")
     research_pass.seconds = research_pass.elapsed
     research_pass.running_since = timezone.now() if status == Status.RUNNING else None
     research_pass.status, research_pass.error, research_pass.resume_at = status, error, resume_at

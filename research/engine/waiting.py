@@ -10,8 +10,8 @@ from research.engine.endpoints import configured_endpoints
 from research.engine.health import broker_answers
 from research.engine.status import set_notice
 from research.models import Heartbeat, Installation, Job, Pass
+from research.text.messages import Message, code_of
 
-WAITING = "Waiting its turn: "
 _WORTH_SAYING = timedelta(seconds=1)
 
 
@@ -23,18 +23,31 @@ def explain_waits() -> None:
     passes = list(stalled.only("notice", "query", "status"))
     if passes and (reason := _reason(busy.filter(uses_model=True).count())):
         for research_pass in passes:
-            set_notice(research_pass, WAITING + reason)
+            set_notice(research_pass, Message("waiting", "Waiting its turn: %(why)s", why=reason))
+
+
+def end_wait(research_pass: Pass) -> None:
+    if code_of(research_pass.notice) == "waiting":
+        set_notice(research_pass, "")
 
 
 def _reason(calls_in_flight: int) -> str:
     workers = Heartbeat.alive().aggregate(threads=Sum("threads", default=0), busy=Sum("busy", default=0))
     if not (workers["threads"] or leases.holdings.only_pass):
-        return "no worker is running. The run goes on once an admin starts one with `redraft worker`."
+        return Message(
+            "no_worker", "no worker is running. The run goes on once an admin starts one with `redraft worker`."
+        )
     if not broker_answers():
-        return "Redis does not answer. The run goes on when it is back."
+        return Message("broker_down", "Redis does not answer. The run goes on when it is back.")
     installation = Installation.current()
     if calls_in_flight >= (slots := leases.model_slots(installation)):
         if configured_endpoints(installation) is None:
-            return "the built-in model serves one call at a time."
-        return f"the limit on model calls is {slots} at once, and other runs are using them."
-    return "every worker is busy with other runs." if workers["busy"] >= workers["threads"] > 0 else ""
+            return Message("builtin_busy", "the built-in model serves one call at a time.")
+        return Message(
+            "slots_taken", "the limit on model calls is %(most)s at once, and other runs are using them.", most=slots
+        )
+    return (
+        Message("workers_busy", "every worker is busy with other runs.")
+        if workers["busy"] >= workers["threads"] > 0
+        else ""
+    )

@@ -15,6 +15,7 @@ from research.llm import errors
 from research.llm.profile import REASONING_ROOM, Profile
 from research.llm.stream import Reception, WatchedBytes
 from research.method.ports import BadReply, Prompt, PromptTooLong
+from research.text.messages import Message
 from research.text.words import estimate_tokens
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -84,14 +85,23 @@ class Client:
         try:
             if "html" in stream.response.headers.get("content-type", ""):
                 raise errors.ModelRefused(
-                    f"{self.endpoint.host} answered with a web page, not a model's reply. Set the base URL to the "
-                    "API's address (it usually ends in /v1), and check for a proxy or sign-in page in between."
+                    Message(
+                        "reply_is_a_page",
+                        "%(host)s answered with a web page, not a model's reply. Set the base URL to the API's "
+                        "address (it "
+                        "usually ends in /v1), and check for a proxy or sign-in page in between.",
+                        host=self.endpoint.host,
+                    )
                 )
             stream.response.stream = WatchedBytes(cast(httpx2.SyncByteStream, stream.response.stream), look)
             for chunk in stream:
                 reception.add(chunk)
         except JSONDecodeError:
-            raise BadReply("The model's stream held something other than JSON. Check any proxy in between.") from None
+            raise BadReply(
+                Message(
+                    "stream_not_json", "The model's stream held something other than JSON. Check any proxy in between."
+                )
+            ) from None
         finally:
             stream.close()
             if reception.chunks:
@@ -108,11 +118,17 @@ class Client:
             nonlocal due, has_begun
             now = time.monotonic()
             if now - started > self.endpoint.deadline:
-                raise BadReply(f"The model had not finished after {self.endpoint.deadline:g} seconds.")
+                raise BadReply(
+                    Message(
+                        "reply_too_slow",
+                        "The model had not finished after %(seconds)s seconds.",
+                        seconds=f"{self.endpoint.deadline:g}",
+                    )
+                )
             if now >= due or (reception.raw and not has_begun):
                 due, has_begun = now + _LOOK_EVERY, bool(reception.raw)
                 if reception.is_looping:
-                    raise BadReply("The model kept repeating itself.")
+                    raise BadReply(Message("reply_repeats", "The model kept repeating itself."))
                 watch(reception.text)
 
         return look
@@ -133,15 +149,22 @@ class Client:
         if reception.finish_reason in ("length", "model_length"):
             if reception.reasoned or "<think" in reception.raw or not reception.text:
                 self.profile.reasoning_room = min(REASONING_ROOM, self.profile.window // 4)
-            raise BadReply("The model's reply was cut off at its length limit.")
+            raise BadReply(Message("reply_cut_off", "The model's reply was cut off at its length limit."))
         if reception.finish_reason in _BROKEN_ENDS:
-            raise BadReply("The model's reply stopped before its end. Check that the endpoint supports streaming.")
+            raise BadReply(
+                Message(
+                    "reply_unfinished",
+                    "The model's reply stopped before its end. Check that the endpoint supports streaming.",
+                )
+            )
         if reception.finish_reason == "content_filter":
-            raise BadReply("The provider's content filter blocked the reply.")
+            raise BadReply(Message("reply_filtered", "The provider's content filter blocked the reply."))
         if reception.declined:
-            raise BadReply("The model declined to answer. Reword the question, or use another model.")
+            raise BadReply(
+                Message("reply_declined", "The model declined to answer. Reword the question, or use another model.")
+            )
         if not reception.text:
-            raise BadReply("The model's reply was empty.")
+            raise BadReply(Message("reply_empty", "The model's reply was empty."))
         return reception.text
 
 

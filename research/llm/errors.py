@@ -8,6 +8,7 @@ import httpx2
 import openai
 
 from research.method.ports import BadReply
+from research.text.messages import Message
 
 _SPENT = re.compile(r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded")
 _OVERFLOW = re.compile(
@@ -63,31 +64,68 @@ def classify(error: openai.APIError, host: str, model: str, key: str) -> ModelRe
     status = status_of(error)
     said = (str(error).replace(key, "[key]") if key else str(error))[:300]
     if status == 402 or _SPENT.search(complaint(error)):
-        return ModelRefused(f"The account at {host} has spent its quota. Add credit or raise its limit, then resume.")
+        return ModelRefused(
+            Message(
+                "model_quota_spent",
+                "The account at %(host)s has spent its quota. Add credit or raise its limit, then resume.",
+                host=host,
+            )
+        )
     if status in (400, 403) and _FILTERED.search(complaint(error)):
-        return BadReply("The provider's content filter blocked the prompt.")
+        return BadReply(Message("prompt_filtered", "The provider's content filter blocked the prompt."))
     if status == 401:
-        return ModelRefused(f"{host} refused the API key (401). Correct OPENAI_API_KEY or the settings page.")
+        return ModelRefused(
+            Message(
+                "model_key_refused",
+                "%(host)s refused the API key (401). Correct OPENAI_API_KEY or the settings page.",
+                host=host,
+            )
+        )
     if status == 404 or (status in (400, 403) and _UNKNOWN_MODEL.search(complaint(error))):
         return ModelRefused(
-            f"{host} does not know the model “{model}”. Set REDRAFT_MODEL, or the settings page, to one that it "
-            "serves, and check that the base URL ends as its docs say (usually /v1)."
+            Message(
+                "model_unknown",
+                "%(host)s does not know the model “%(model)s”. Set REDRAFT_MODEL, or the settings page, to one that "
+                "it serves, and check that the base URL ends as its docs say (usually /v1).",
+                host=host,
+                model=model,
+            )
         )
     if status == 403:
         return ModelRefused(
-            f"{host} refused access: {said} Check OPENAI_API_KEY or the settings page, and that the API key may be "
-            "used from this network."
+            Message(
+                "model_access_refused",
+                "%(host)s refused access: %(said)s Check OPENAI_API_KEY or the settings page, and that the API key "
+                "may be used from this network.",
+                host=host,
+                said=said,
+            )
         )
     if status is None:
         return ModelUnavailable(
-            f"The model at {host} could not be reached, or broke off. Check that it is running, and OPENAI_BASE_URL."
+            Message(
+                "model_unreachable",
+                "The model at %(host)s could not be reached, or broke off. Check that it is running, and "
+                "OPENAI_BASE_URL.",
+                host=host,
+            )
         )
     if status in (408, 409, 429) or status >= 500:
-        cause = "is limiting the rate of calls" if status == 429 else "is failing"
-        return ModelUnavailable(f"{host} {cause} ({status}).", _wait_asked(error))
+        limiting = Message(
+            "model_throttled", "%(host)s is limiting the rate of calls (%(status)s).", host=host, status=status
+        )
+        failing = Message("model_failing", "%(host)s is failing (%(status)s).", host=host, status=status)
+        return ModelUnavailable(limiting if status == 429 else failing, _wait_asked(error))
     if not isinstance(error, openai.APIStatusError):  # it took the request, so the settings are not at fault
-        return BadReply(f"{host} broke off its reply: {said}")
-    return ModelRefused(f"{host} refused the request: {said} Check the model's name and base URL.")
+        return BadReply(Message("reply_broken_off", "%(host)s broke off its reply: %(said)s", host=host, said=said))
+    return ModelRefused(
+        Message(
+            "model_request_refused",
+            "%(host)s refused the request: %(said)s Check the model's name and base URL.",
+            host=host,
+            said=said,
+        )
+    )
 
 
 def _wait_asked(error: openai.APIError) -> float:

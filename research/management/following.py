@@ -102,9 +102,8 @@ def print_outcome(
         command.stdout.write(write_markdown(build_report(query, query.report)))
     if query.answer:
         console.print(f"Answer: {query.answer}")
-    for message in (research_pass.error, *research_pass.progress.troubles):
-        if message and (message == research_pass.error or message not in research_pass.error):
-            console.print(message)
+    for message in filter(None, (research_pass.error, *research_pass.other_troubles)):
+        console.print(message)
     if research_pass.status in control.RESUMABLE:
         console.print(f"The run is {research_pass.status}. To go on: redraft resume {query.pk}")
     elif research_pass.status != Status.COMPLETE:

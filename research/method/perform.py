@@ -15,6 +15,7 @@ from research.method import replies
 from research.method.jobs import Inputs
 from research.method.ports import BadReply, Brief, Model, Prompt, PromptTooLong, VerdictStore
 from research.text.languages import LANGUAGES
+from research.text.messages import Message
 from research.text.words import estimate_tokens, printable
 
 SHAPES: dict[str, type[replies.Reply]] = {
@@ -48,7 +49,12 @@ def perform(model: Model, brief: Brief, task: str, inputs: Inputs, on_text: Call
             text = model.complete(prompt, on_text)
             shape = _shape(task, inputs)
             return replies.read_reply(text, shape) if shape else printable(text).strip()
-    raise BadReply("The prompt did not fit the model's context window. Use a model with at least 8,000 tokens.")
+    raise BadReply(
+        Message(
+            "prompt_too_long",
+            "The prompt did not fit the model's context window. Use a model with at least 8,000 tokens.",
+        )
+    )
 
 
 def judge(model: Model, brief: Brief, task: str, cases: list[Inputs], store: VerdictStore) -> dict[str, dict[str, Any]]:

@@ -13,6 +13,7 @@ from research.method.options import SKIPPED, Evolution
 from research.method.prose import one_line, read_sections
 from research.method.state import PlanItem, Revision, Run, RunFailed
 from research.text.languages import labels_for
+from research.text.messages import Message, joined
 from research.text.words import terms
 
 MOST_SECTIONS = 12
@@ -34,7 +35,7 @@ def make_plan(run: Run, jobs: Jobs) -> None:
         ahead = _draft_ahead(run, jobs, inputs)
         reply = evolve(jobs, "plan", "plan", options.plan, lambda _: inputs)
     except JobFailed as error:
-        raise RunFailed(f"The plan could not be written. {error}") from error
+        raise RunFailed(joined(Message("plan_failed", "The plan could not be written."), str(error))) from error
     run.plan = _with_ids_of(ahead, _items(run, reply))
     if options.review_plan and not run.progress.ending:
         run.progress.awaiting_review = True

@@ -14,6 +14,7 @@ from research.method.kinds import is_narrow
 from research.method.options import SKIPPED
 from research.method.prose import one_line
 from research.method.state import PlanItem, Run, RunFailed, Step
+from research.text.messages import from_json
 from research.text.words import overlap
 
 BARREN_LIMIT = 3
@@ -56,7 +57,7 @@ def research(run: Run, jobs: Jobs, step: Step) -> None:
             run.progress.steps.remove(step)
             return
         found = jobs.result(f"{step.key}/search", "search", lambda: _search_inputs(run, step))
-        run.progress.note_troubles(found["troubles"])
+        run.progress.note_troubles(list(map(from_json, found["troubles"])))
         passages = [Passage.model_validate(passage) for passage in found["passages"]]
         facts = answer(run, jobs, step, passages)
         run.progress.read = [*run.progress.read, *(passage.quote(0, 1).id for passage in passages)][-_REMEMBERED:]

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from research.method.ports import BadReply
+from research.text.messages import Message
 from research.text.words import printable
 
 Filled = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -115,8 +116,12 @@ def read_reply(text: str, shape: type[Reply]) -> dict[str, Any]:
         except (json.JSONDecodeError, ValidationError):
             continue
     raise BadReply(
-        f"The model did not reply with the JSON that was asked for (fields: {', '.join(shape.model_fields)}). "
-        "If this goes on, choose a stronger model."
+        Message(
+            "reply_not_json",
+            "The model did not reply with the JSON that was asked for (fields: %(fields)s). If this goes on, "
+            "choose a stronger model.",
+            fields=", ".join(shape.model_fields),
+        )
     )
 
 

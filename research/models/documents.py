@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from research.models.fields import MessageField
 from research.models.sources import Described, StoredText
 
 
@@ -42,7 +43,7 @@ class Upload(models.Model):
     digest = models.CharField(max_length=64)
     size = models.PositiveBigIntegerField()
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
-    reason = models.TextField(blank=True)
+    reason = MessageField()
     stored_as = models.UUIDField(default=uuid.uuid4)  # names its bytes on disk, which are kept until they are read
     percent = models.PositiveSmallIntegerField(default=0)
     lease = models.UUIDField(null=True)

@@ -1,6 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
+from research.models.fields import MessageField
+
 
 class Job(models.Model):
     """One model call, or one search with its page reads."""
@@ -19,7 +21,7 @@ class Job(models.Model):
     inputs = models.JSONField()  # emptied once it is done
     state = models.CharField(max_length=10, choices=State, default=State.READY)
     result = models.JSONField(null=True)
-    error = models.TextField(blank=True)
+    error = MessageField()
 
     run_after = models.DateTimeField(default=timezone.now)
     lease = models.UUIDField(null=True)

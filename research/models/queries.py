@@ -12,6 +12,7 @@ from research.method.options import Options
 from research.method.state import PlanItem, Progress
 from research.models.documents import Collection
 from research.models.drafts import DraftRevision
+from research.models.fields import MessageField
 from research.sources.web.scope import Scope
 
 LONGEST_QUESTION = 10_000
@@ -118,8 +119,8 @@ class Pass(models.Model):
     options_data = models.JSONField()
     progress_data = models.JSONField(default=dict)
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)
-    error = models.TextField(blank=True)
-    notice = models.TextField(blank=True)  # why it is waiting just now
+    error = MessageField()
+    notice = MessageField()  # why it is waiting just now
     resume_at = models.DateTimeField(null=True)  # set when an outage paused it, not a person
 
     max_tokens = models.PositiveIntegerField(null=True)
@@ -149,6 +150,11 @@ class Pass(models.Model):
     @cached_property
     def progress(self) -> Progress:
         return Progress.model_validate(self.progress_data)
+
+    @property
+    def other_troubles(self) -> list[str]:
+        """Those that `error` does not spell out already."""
+        return [trouble for trouble in self.progress.troubles if trouble not in self.error]
 
     @property
     def tokens(self) -> int:

@@ -5,6 +5,7 @@ from typing import Self
 
 from django.db import models
 
+from research.models.fields import MessageField
 from research.sources.reading import Reading
 
 
@@ -63,11 +64,11 @@ class Source(Described):
     kind = models.CharField(max_length=10, choices=Kind)
     url = models.TextField()  # a file's name, with "#id" for a row of a corpus
     text = models.ForeignKey(StoredText, models.PROTECT, null=True, related_name="sources")
-    reason = models.TextField(blank=True)  # why it could not be read
+    reason = MessageField()  # why it could not be read
     fingerprint = models.JSONField(default=list)
     copy_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="copies")
     excluded = models.BooleanField(default=False)
-    dead = models.TextField(blank=True)  # why a refresh could not read it again
+    dead = MessageField()  # why a refresh could not read it again
     stale_quotes = models.JSONField(default=list)
     read_at = models.DateTimeField(auto_now_add=True)
 

@@ -14,6 +14,7 @@ from research.models.queries import FINISHED
 from research.sources.choice import Candidate, choose
 from research.sources.index import Found, rank
 from research.sources.web.search import Offline, SearchFailed
+from research.text.messages import Message, joined, to_json
 from research.tools import webcache
 from research.tools.named_pages import named_pages, unread_pages
 from research.tools.readiness import NotYet, await_documents, unread_files
@@ -58,15 +59,22 @@ def gather(
                 error.passing |= isinstance(error, Offline) and _was_online(research_pass)
                 if not any(rankings):
                     raise
-                troubles.append(f"The web was not searched. {error}")
+                troubles.append(joined(Message("web_not_searched", "The web was not searched."), str(error)))
     passages = choose(text, rankings, tokens, used, timezone.localdate(), subject)
     in_hand = dict.fromkeys([*(passage.source_id for passage in passages), *(p.pk for p in pages[:PAGES_A_SEARCH])])
-    return {"passages": [passage.model_dump() for passage in passages], "sources": list(in_hand), "troubles": troubles}
+    return {
+        "passages": [passage.model_dump() for passage in passages],
+        "sources": list(in_hand),
+        "troubles": list(map(to_json, troubles)),
+    }
 
 
 def _closed_collections(query: Query) -> list[str]:
     is_closed = query.collections.exclude(pk__in=collections_of(query)).exists()
-    return ["Some documents were not searched, as the report's owner may no longer use them."] if is_closed else []
+    note = Message(
+        "collections_closed", "Some documents were not searched, as the report's owner may no longer use them."
+    )
+    return [note] if is_closed else []
 
 
 def _was_online(research_pass: Pass) -> bool:
@@ -90,7 +98,7 @@ def _from_documents(query: Query, text: str, limit: int, since: datetime | None,
             search_within(collections, text, limit, within) if within else search_collections(collections, text, limit)
         )
     except IndexBusy as error:
-        raise NotYet("Waiting for the documents to be indexed.") from error
+        raise NotYet(Message("indexing", "Waiting for the documents to be indexed.")) from error
     if since:
         known = set(query.sources.values_list("url", flat=True))
         found = [(doc, hit) for doc, hit in found if doc.upload.created > since and doc.address not in known]

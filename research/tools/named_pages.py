@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from research.models import CachedSearch, Pace, Pass, Source
 from research.sources.web.scope import Scope
+from research.text.messages import Message, joined
 from research.tools import webcache
 from research.tools.readiness import NotYet
 from research.tools.recording import page_entry, record
@@ -19,7 +20,7 @@ def named_pages(research_pass: Pass) -> list[Source]:
     if read := CachedSearch.objects.filter(key=key).first():
         return list(query.sources.filter(pk__in=read.hits).select_related("text"))
     if not webcache.claim_turn(key, _PATIENCE + 5):
-        raise NotYet("Reading the pages that were named.")
+        raise NotYet(Message("reading_named_pages", "Reading the pages that were named."))
     try:
         pages = webcache.read_pages(query.must_read, Scope(), patience=_PATIENCE, grace=1)
         sources = record(query, list(map(page_entry, pages)))
@@ -32,5 +33,9 @@ def named_pages(research_pass: Pass) -> list[Source]:
 
 def unread_pages(sources: list[Source]) -> list[str]:
     """One note for all, as a run keeps only a few."""
-    unread = [f"{source.url} was not read. {source.reason}" for source in sources if not source.text_id]
-    return [" ".join(unread)] if unread else []
+    unread = [
+        joined(Message("named_page_unread", "%(name)s was not read.", name=source.url), source.reason)
+        for source in sources
+        if not source.text_id
+    ]
+    return [joined(*unread)] if unread else []

@@ -1,9 +1,8 @@
 """Whether a run's documents can be searched yet."""
 
-from django.utils.translation import ngettext
-
 from research.documents.rights import collections_of
 from research.models import Query, Upload
+from research.text.messages import Message
 
 
 class NotYet(Exception):
@@ -12,17 +11,19 @@ class NotYet(Exception):
 
 def await_documents(query: Query) -> None:
     if count := Upload.objects.filter(collection__in=collections_of(query), state__in=Upload.PENDING).count():
-        message = ngettext("Waiting for %(count)d file to be read.", "Waiting for %(count)d files to be read.", count)
-        raise NotYet(message % {"count": count})
+        one = Message("file_pending", "Waiting for %(number)s file to be read.", number=count)
+        many = Message("files_pending", "Waiting for %(number)s files to be read.", number=count)
+        raise NotYet(one if count == 1 else many)
 
 
 def unread_files(query: Query) -> list[str]:
     """Names no file, as a report's readers need not be the collection's. `--docs` has said it already."""
     uploaded = collections_of(query).filter(path="")
     count = Upload.objects.filter(collection__in=uploaded, state=Upload.State.REFUSED).count()
-    message = ngettext(
-        "%(count)d file could not be read; its collection, under Documents, says why.",
-        "%(count)d files could not be read; their collection, under Documents, says why.",
-        count,
+    one = Message(
+        "file_unread", "%(number)s file could not be read; its collection, under Documents, says why.", number=count
     )
-    return [message % {"count": count}] if count else []
+    many = Message(
+        "files_unread", "%(number)s files could not be read; their collection, under Documents, says why.", number=count
+    )
+    return [one if count == 1 else many] if count else []

@@ -27,7 +27,7 @@ class Entry:
 
 def page_entry(page: Page) -> Entry:
     if page.reading is None:
-        return Entry(Source.Kind.PAGE, printable(page.url), reason=printable(page.reason))
+        return Entry(Source.Kind.PAGE, printable(page.url), reason=page.reason)
     return Entry(
         Source.Kind.PAGE, printable(page.final_url), page.reading.text, description=description_of(page.reading)
     )

@@ -6,12 +6,13 @@ from research.documents.rights import collections_of
 from research.models import Document, Query, Source
 from research.models.sources import description_of
 from research.sources.web.scope import Scope
+from research.text.messages import Message
 from research.text.quotes import Place
 from research.tools import webcache
 from research.tools.recording import Entry, document_entry, page_entry, record
 
 _PATIENCE = 25
-_FILE_GONE = "The file was deleted, or is no longer open to the report's owner."
+_FILE_GONE = Message("file_gone", "The file was deleted, or is no longer open to the report's owner.")
 
 
 def reread(query: Query, *, source: int, quotes: list[str]) -> dict[str, Any]:

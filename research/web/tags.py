@@ -11,11 +11,10 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from research.text.inline import inline_html
+from research.text.messages import render
 from research.web.asking.names import DEPTH_NAMES
-from research.web.stored_messages import translated
 
 register = template.Library()
-register.filter(stringfilter(translated))
 _WORST_FIRST = "dxucas"
 
 
@@ -43,6 +42,12 @@ def _ticks(states: str, most: int, language: str) -> SafeString:
     }
     marks = format_html_join("", '<i class="t-{}"></i>', ((letter,) for letter in letters))
     return format_html('<span class="ticks" role="img" aria-label="{}">{}</span>', label, marks)
+
+
+@register.filter
+@stringfilter
+def translated(message: str) -> str:
+    return render(message, _)
 
 
 @register.filter

@@ -12,6 +12,7 @@ from research.engine import heartbeat, leases, uploads
 from research.models import Collection, Query, Upload, User
 from research.operations.backup import writing
 from research.teams.tokens import user_for_token
+from research.text.messages import Message, code_of
 from tests.driving import begin, work
 from tests.operations.picture import furnish, picture
 from tests.operations.wholeness import flaws_of
@@ -89,6 +90,13 @@ def test_a_file_that_is_read_just_after_the_snapshot_is_not_lost(owner, tmp_path
     redraft("backup", tmp_path / "a.zip")
     redraft("restore", tmp_path / "a.zip", "--replace")
     assert list(Upload.objects.values_list("state", flat=True)) == ["ready", "ready"]
+
+
+def test_a_restored_message_has_its_code(owner, tmp_path):
+    begin(owner).passes.update(notice=Message("retrying", "Trying again shortly."))
+    redraft("backup", tmp_path / "backup.zip")
+    redraft("restore", tmp_path / "backup.zip", "--replace")
+    assert code_of(Query.objects.get().current_pass.notice) == "retrying"
 
 
 def test_nothing_is_overwritten_by_accident(owner, tmp_path):

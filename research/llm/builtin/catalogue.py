@@ -13,6 +13,7 @@ import psutil
 from huggingface_hub.errors import GatedRepoError
 
 from research.llm.errors import ModelRefused
+from research.text.messages import Message
 
 GB = 1e9
 _CHECKPOINT_FILES = re.compile(r"[^/]+\.(json|safetensors|jinja)")
@@ -45,8 +46,13 @@ def choose(wanted: str, free_memory: float | None = None) -> Candidate:
         if candidate.memory <= free_memory:
             return candidate
     raise ModelRefused(
-        f"The built-in model needs {CANDIDATES[-1].memory / GB:.0f} GB of free memory and this machine has "
-        f"{free_memory / GB:.1f} GB. Close other programs, or set OPENAI_API_KEY or OPENAI_BASE_URL."
+        Message(
+            "builtin_needs_memory",
+            "The built-in model needs %(needed)s GB of free memory and this machine has %(free)s GB. Close other "
+            "programs, or set OPENAI_API_KEY or OPENAI_BASE_URL.",
+            needed=f"{CANDIDATES[-1].memory / GB:.0f}",
+            free=f"{free_memory / GB:.1f}",
+        )
     )
 
 
@@ -70,10 +76,27 @@ def prepare(name: str, folder: Path, say: Say) -> Path:
     if ready := _best_gguf([str(path) for path in place.rglob("*.gguf")]):
         return Path(ready[0])
     if not (place / "config.json").exists():
-        raise ModelRefused(f"{name} holds no model. Set REDRAFT_LOCAL_MODEL to a GGUF file, or a folder with one.")
+        raise ModelRefused(
+            Message(
+                "builtin_not_in_folder",
+                "%(name)s holds no model. Set REDRAFT_LOCAL_MODEL to a GGUF file, or a folder with one.",
+                name=name,
+            )
+        )
     from research.llm.builtin.convert import convert
 
-    convert(place, kept, lambda share: say(f"Shrinking {name} to 4 bits, once only: {share:.0%}"))
+    convert(
+        place,
+        kept,
+        lambda share: say(
+            Message(
+                "builtin_shrinking",
+                "Shrinking %(name)s to 4 bits, once only: %(share)s",
+                name=name,
+                share=f"{share:.0%}",
+            )
+        ),
+    )
     return kept
 
 
@@ -86,7 +109,7 @@ def _best_gguf(paths: list[str]) -> list[str]:
 
 def _download(name: str, folder: Path, say: Say) -> Path:
     """Gives a GGUF file, or a checkpoint's folder."""
-    say(f"Looking up {name} on huggingface.co")
+    say(Message("builtin_looking_up", "Looking up %(name)s on huggingface.co", name=name))
     try:
         files = [file.rfilename for file in hub.model_info(name, timeout=_LOOKUP_SECONDS).siblings or []]
         if quantised := _best_gguf(files):
@@ -97,14 +120,29 @@ def _download(name: str, folder: Path, say: Say) -> Path:
         raise
     except GatedRepoError as error:
         raise ModelRefused(
-            f"{name} is gated. Accept its terms on huggingface.co, and set HF_TOKEN to a token of that account."
+            Message(
+                "builtin_gated",
+                "%(name)s is gated. Accept its terms on huggingface.co, and set HF_TOKEN to a token of that account.",
+                name=name,
+            )
         ) from error
     except Exception as error:  # the hub's client raises its own errors, its HTTP library's and the disk's
         raise ModelRefused(
-            f"{name} could not be downloaded from huggingface.co ({type(error).__name__}). Check the name and the "
-            "network, or set REDRAFT_LOCAL_MODEL to a GGUF file on this machine, or set OPENAI_API_KEY."
+            Message(
+                "builtin_not_downloaded",
+                "%(name)s could not be downloaded from huggingface.co (%(kind)s). Check the name and the network, or "
+                "set REDRAFT_LOCAL_MODEL to a GGUF file on this machine, or set OPENAI_API_KEY.",
+                name=name,
+                kind=type(error).__name__,
+            )
         ) from error
-    raise ModelRefused(f"{name} holds no GGUF or safetensors model. Set REDRAFT_LOCAL_MODEL to one that does.")
+    raise ModelRefused(
+        Message(
+            "builtin_not_in_repository",
+            "%(name)s holds no GGUF or safetensors model. Set REDRAFT_LOCAL_MODEL to one that does.",
+            name=name,
+        )
+    )
 
 
 def _fetch(name: str, files: list[str], say: Say, shrunk_into: Path | None = None) -> list[Path]:
@@ -129,7 +167,15 @@ def _check_room(name: str, needs: list[tuple[Path, float]]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         by_disk[disk := folder.stat().st_dev] += size
         if shutil.disk_usage(folder).free < by_disk[disk]:
-            raise ModelRefused(f"{name} needs {by_disk[disk] / GB:.1f} GB of free disk in {folder}. Make room first.")
+            raise ModelRefused(
+                Message(
+                    "builtin_needs_disk",
+                    "%(name)s needs %(size)s GB of free disk in %(folder)s. Make room first.",
+                    name=name,
+                    size=f"{by_disk[disk] / GB:.1f}",
+                    folder=folder,
+                )
+            )
 
 
 def _report_download(name: str, total: int, done: threading.Event, say: Say) -> None:
@@ -137,5 +183,13 @@ def _report_download(name: str, total: int, done: threading.Event, say: Say) -> 
     while not done.is_set():
         fetched = sum(file.stat().st_size for file in blobs.glob("*") if file.exists())
         share = min(1, fetched / max(total, 1))
-        say(f"Downloading {name} ({total / GB:.1f} GB) from huggingface.co, once only: {share:.0%}")
+        say(
+            Message(
+                "builtin_downloading",
+                "Downloading %(name)s (%(size)s GB) from huggingface.co, once only: %(share)s",
+                name=name,
+                size=f"{total / GB:.1f}",
+                share=f"{share:.0%}",
+            )
+        )
         done.wait(1)

@@ -14,6 +14,7 @@ import numpy as np
 from safetensors import safe_open
 
 from research.llm.errors import ModelRefused
+from research.text.messages import Message
 
 # Architecture in GGUF, and the name of the tokenizer's splitting rule, by the checkpoint's model_type and vocabulary.
 ARCHITECTURES = {"smollm3": gguf.MODEL_ARCH.SMOLLM3, "llama": gguf.MODEL_ARCH.LLAMA}
@@ -31,8 +32,11 @@ def convert(checkpoint: Path, target: Path, progress: Callable[[float], None]) -
         or config.get("rope_scaling")
     ):
         raise ModelRefused(
-            "Redraft can only quantise SmolLM2 and SmolLM3 checkpoints. "
-            "Set REDRAFT_LOCAL_MODEL to a GGUF file, or to a hub repository that has one."
+            Message(
+                "builtin_not_quantisable",
+                "Redraft can only quantise SmolLM2 and SmolLM3 checkpoints. Set REDRAFT_LOCAL_MODEL to a GGUF file, "
+                "or to a hub repository that has one.",
+            )
         )
     architecture = ARCHITECTURES[config["model_type"]]
     unfinished = target.with_suffix(".part")

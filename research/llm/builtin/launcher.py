@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from research.llm.builtin.status import RUNNING_LOCK, Status, read_status
 from research.llm.client import Endpoint
 from research.llm.errors import ModelRefused
+from research.text.messages import Message
 
 _DEADLINE = 1800
 _children: list[subprocess.Popen[bytes]] = []  # held, because a child lives as long as its input stays open
@@ -27,7 +28,10 @@ def take_turn(folder: Path, wanted: str, say: Callable[[str], None]) -> Iterator
         with suppress(Timeout):
             turn.acquire(timeout=1)
         if not turn.is_locked:
-            say(read_status(folder).message or "Waiting for the built-in model, which another run is using")
+            say(
+                read_status(folder).message
+                or Message("builtin_in_use", "Waiting for the built-in model, which another run is using")
+            )
     try:
         status = _await_ready(folder, wanted, say)
         say("")
@@ -43,15 +47,25 @@ def _await_ready(folder: Path, wanted: str, say: Callable[[str], None]) -> Statu
         if running and status.url and psutil.pid_exists(status.pid):
             if status.wanted != wanted:
                 raise ModelRefused(
-                    f"Another Redraft on this machine is running {status.name} as its built-in model. "
-                    "Stop that one, or give both the same REDRAFT_LOCAL_MODEL."
+                    Message(
+                        "builtin_differs",
+                        "Another Redraft on this machine is running %(name)s as its built-in model. Stop that "
+                        "one, or give "
+                        "both the same REDRAFT_LOCAL_MODEL.",
+                        name=status.name,
+                    )
                 )
             return status
         if child and child.poll() is not None:
             raise ModelRefused(
                 read_status(folder).error
-                or f"The built-in model stopped while starting; {folder / 'server.log'} says why. "
-                "Check REDRAFT_LOCAL_MODEL and the free memory, or set OPENAI_API_KEY."
+                or Message(
+                    "builtin_stopped",
+                    "The built-in model stopped while starting; %(log)s says why. Check REDRAFT_LOCAL_MODEL and "
+                    "the free "
+                    "memory, or set OPENAI_API_KEY.",
+                    log=folder / "server.log",
+                )
             )
         if not running and not child:
             child = _start(folder, wanted)

@@ -13,6 +13,7 @@ from filelock import FileLock
 from research.llm.builtin.catalogue import choose, prepare
 from research.llm.builtin.status import RUNNING_LOCK, Status
 from research.llm.errors import ModelRefused
+from research.text.messages import Message
 
 _WARNINGS_ONLY = 2
 
@@ -26,13 +27,13 @@ def main(folder: Path, wanted: str) -> None:
 
     with FileLock(folder / RUNNING_LOCK, timeout=2):
         try:
-            say("Starting the built-in model")
+            say(Message("builtin_starting", "Starting the built-in model"))
             model = choose(wanted)
             file = prepare(model.name, folder, say)
         except ModelRefused as error:
             status.model_copy(update={"error": str(error)}).write(folder)
             return
-        say(f"Loading {model.name}")
+        say(Message("builtin_loading", "Loading %(name)s", name=model.name))
         key = secrets.token_urlsafe()
         server = xllamacpp.Server(_parameters(file, model.window, key))
         ready = {"name": model.name, "url": f"{server.listening_address}/v1", "key": key, "window": model.window}

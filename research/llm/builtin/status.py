@@ -6,6 +6,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from research.text.messages import MessageText
+
 RUNNING_LOCK = "running.lock"
 _FILE = "status.json"
 
@@ -13,8 +15,8 @@ _FILE = "status.json"
 class Status(BaseModel):
     pid: int = 0
     wanted: str = ""
-    message: str = ""
-    error: str = ""
+    message: MessageText = ""
+    error: MessageText = ""
     name: str = ""
     url: str = ""
     key: str = ""

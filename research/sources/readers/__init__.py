@@ -8,6 +8,7 @@ from research.sources.readers.formats import SUFFIXES, Format, recognise
 from research.sources.readers.limits import LONGEST_TITLE, check_length
 from research.sources.readers.prose import one_line
 from research.sources.reading import Reading, Unreadable
+from research.text.messages import Message
 
 __all__ = ["SUFFIXES", "read_bytes", "read_isolated"]
 _IN_PROCESS_BYTES = 2_000_000  # a plain file up to this size is not worth the start of a process
@@ -35,10 +36,18 @@ def _read(data: bytes, name: str, found: Format) -> list[Reading]:
     except Unreadable:
         raise
     except Exception as error:  # parsers answer damaged input with errors of every type
-        raise Unreadable(f"This {found.label} file is damaged. Save or download it again.") from error
+        raise Unreadable(
+            Message("file_damaged", "This %(format)s file is damaged. Save or download it again.", format=found.label)
+        ) from error
     readings = [result] if isinstance(result, Reading) else result
     if not any(reading.text for reading in readings):
-        raise Unreadable(f"This {found.label} file is empty: it holds no text. Check that it is the right file.")
+        raise Unreadable(
+            Message(
+                "file_without_text",
+                "This %(format)s file is empty: it holds no text. Check that it is the right file.",
+                format=found.label,
+            )
+        )
     check_length(sum(len(reading.text) for reading in readings))
     return [replace(reading, title=_title(reading, name)) for reading in readings]
 

@@ -4,6 +4,7 @@ import chardet
 
 from research.sources.readers.prose import visible
 from research.sources.reading import Unreadable
+from research.text.messages import Message
 
 # One code page for Latin letters: with two, a short English table's "£5" is read as "Ł5".
 _ENCODINGS = (
@@ -15,5 +16,5 @@ _ENCODINGS = (
 def decode(data: bytes) -> str:
     encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS, compat_names=False)["encoding"]
     if encoding is None:
-        raise Unreadable("The file is not text, or is damaged. Save it again as UTF-8 text.")
+        raise Unreadable(Message("file_not_text", "The file is not text, or is damaged. Save it again as UTF-8 text."))
     return visible(data.decode(encoding, "replace")).replace("\r\n", "\n").replace("\r", "\n")

@@ -11,6 +11,7 @@ from openpyxl import load_workbook
 from research.sources.readers.prose import heading, join
 from research.sources.readers.tables import table_paragraphs
 from research.sources.reading import Reading, Unreadable
+from research.text.messages import Message
 
 
 def read_excel(data: bytes) -> Reading:
@@ -24,8 +25,11 @@ def read_excel(data: bytes) -> Reading:
                 paragraphs += [heading(sheet.title), *rows] if rows else []
     if not paragraphs:  # openpyxl computes no formula, and finds no sheet in a Strict Open XML file
         raise Unreadable(
-            "This Excel file is empty, or has only formulas that were never computed, or is in the Strict format. "
-            "Open it, and save it as an ordinary Excel workbook."
+            Message(
+                "workbook_empty",
+                "This Excel file is empty, or has only formulas that were never computed, or is in the Strict format."
+                " Open it, and save it as an ordinary Excel workbook.",
+            )
         )
     return Reading(join(paragraphs), title=workbook.properties.title or "")
 

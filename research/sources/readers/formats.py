@@ -8,6 +8,7 @@ from zipfile import BadZipFile, ZipFile
 
 from research.sources.readers import limits
 from research.sources.reading import Unreadable
+from research.text.messages import Message, joined
 
 
 class Format(NamedTuple):
@@ -34,7 +35,7 @@ SUFFIXES = tuple(_BY_SUFFIX)
 _PDF_START = re.compile(rb"(?:\A\W*|[\r\n])%PDF-\d\.\d\s*[%\d]")
 _HTML_START = re.compile(rb"\W*?(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.IGNORECASE)
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-_SAVE_AS = "Save it as PDF, Word (.docx), Excel (.xlsx), CSV, HTML, Markdown or text."
+_SAVE_AS = Message("save_as", "Save it as PDF, Word (.docx), Excel (.xlsx), CSV, HTML, Markdown or text.")
 
 
 def recognise(data: bytes, name: str) -> Format:
@@ -48,38 +49,67 @@ def recognise(data: bytes, name: str) -> Format:
     if data.startswith(_OLD_OFFICE):
         raise _old_office_refusal(data)
     if named in (PDF, WORD, EXCEL):
-        raise Unreadable(f"The file is damaged, or is not the {named.label} file that its name says. Save it again.")
+        raise Unreadable(
+            Message(
+                "file_misnamed",
+                "The file is damaged, or is not the %(format)s file that its name says. Save it again.",
+                format=named.label,
+            )
+        )
     if named is None and _HTML_START.match(data[:1024]):
         return HTML
     if named is None and suffix:
-        raise Unreadable(f"Files of type {suffix[:20]} are not supported. {_SAVE_AS}")
+        raise Unreadable(
+            joined(
+                Message("suffix_unsupported", "Files of type %(suffix)s are not supported.", suffix=suffix[:20]),
+                _SAVE_AS,
+            )
+        )
     return named or TEXT
 
 
 def _check_size(data: bytes) -> None:
     limits.check_size(len(data))
     if not data.strip():
-        raise Unreadable("The file is empty. Check that it was saved or downloaded in full.")
+        raise Unreadable(Message("file_empty", "The file is empty. Check that it was saved or downloaded in full."))
 
 
 def _office_format(data: bytes) -> Format:
     try:
         members = ZipFile(BytesIO(data)).infolist()
     except (BadZipFile, ValueError, NotImplementedError) as error:
-        raise Unreadable("The file is damaged or cut short. Save or download it again.") from error
+        raise Unreadable(
+            Message("file_cut_short", "The file is damaged or cut short. Save or download it again.")
+        ) from error
     # zipfile never inflates a member past its declared size, so these sizes can be trusted.
     if sum(member.file_size for member in members) > limits.MAX_EXPANDED_BYTES:
         most = limits.MAX_EXPANDED_BYTES // limits.MEGABYTE
-        raise Unreadable(f"The file expands to more than {most} MB. Split it into parts.")
+        raise Unreadable(
+            Message("file_expands", "The file expands to more than %(size)s MB. Split it into parts.", size=most)
+        )
     for member in members:
         if re.fullmatch(r"word/document\d*\.xml", member.filename):
             return WORD
         if member.filename == "xl/workbook.xml":
             return EXCEL
-    raise Unreadable(f"This type of archive or document is not supported. Unpack an archive first. {_SAVE_AS}")
+    raise Unreadable(
+        joined(
+            Message(
+                "archive_unsupported", "This type of archive or document is not supported. Unpack an archive first."
+            ),
+            _SAVE_AS,
+        )
+    )
 
 
 def _old_office_refusal(data: bytes) -> Unreadable:
     if "EncryptedPackage".encode("utf-16-le") in data:
-        return Unreadable("The file is locked with a password. Save a copy without the password.")
-    return Unreadable("The old Office formats (.doc, .xls, .ppt) are not supported. Save it as .docx, .xlsx or PDF.")
+        return Unreadable(
+            Message("file_locked", "The file is locked with a password. Save a copy without the password.")
+        )
+    return Unreadable(
+        Message(
+            "office_too_old",
+            "The old Office formats (.doc, .xls, .ppt) are not supported. Save it as .docx, .xlsx or PDF.",
+        )
+    )

@@ -14,6 +14,7 @@ from research.sources.readers.limits import LONGEST_TITLE
 from research.sources.readers.prose import code, heading, join, one_line
 from research.sources.readers.tables import labelled
 from research.sources.reading import Reading, Unreadable
+from research.text.messages import Message
 
 with warnings.catch_warnings(action="ignore"):  # its downloader, which we never use, warns of a missing SOCKS package
     import trafilatura
@@ -37,7 +38,12 @@ def read_html(data: bytes, url: str = "") -> Reading:
     # The extensive search for a date is slow, and takes any year in the text, such as a copyright's, for the page's.
     about = trafilatura.extract_metadata(tree, url or None, extensive=False) if tree is not None else Document()
     if tree is None or not (text := _main_text(tree)):
-        raise Unreadable("The page has no text. If it is drawn by JavaScript, print it to PDF and upload that.")
+        raise Unreadable(
+            Message(
+                "page_without_text",
+                "The page has no text. If it is drawn by JavaScript, print it to PDF and upload that.",
+            )
+        )
     title, publisher = (one_line(name or "")[:LONGEST_TITLE] for name in (about.title, about.sitename))
     return Reading(text, title, publisher, date.fromisoformat(about.date) if about.date else None)
 

@@ -17,6 +17,7 @@ import psutil
 
 from research.sources.readers import limits, read_bytes
 from research.sources.reading import Reading, Unreadable
+from research.text.messages import Message, from_json, to_json
 
 CHILD = (sys.executable, "-P", "-m", "research.sources.readers.isolation")
 _POLL_SECONDS = 0.05
@@ -48,7 +49,7 @@ def _read_once(data: bytes, name: str) -> list[Reading]:
             finally:
                 child.kill()
     if "refusal" in reply:
-        raise Unreadable(reply["refusal"])
+        raise Unreadable(from_json(reply["refusal"]))
     return [_revive(**fields) for fields in reply["readings"]]
 
 
@@ -59,16 +60,35 @@ def _watch(child: subprocess.Popen[bytes]) -> bytes:
             output, _ = child.communicate(timeout=_POLL_SECONDS)
             if -child.returncode in _STOP_SIGNALS:
                 raise _Stopped(
-                    "The reader was stopped each time it began. Check the machine's memory, and add it again."
+                    Message(
+                        "reader_stopped",
+                        "The reader was stopped each time it began. Check the machine's memory, and add it again.",
+                    )
                 )
             if child.returncode:
-                raise Unreadable("The reader crashed on this file, which is probably damaged. Save it again.")
+                raise Unreadable(
+                    Message(
+                        "reader_crashed", "The reader crashed on this file, which is probably damaged. Save it again."
+                    )
+                )
             return output
         with suppress(psutil.NoSuchProcess):
             if psutil.Process(child.pid).memory_info().rss > limits.MAX_MEMORY_BYTES:
                 most = limits.MAX_MEMORY_BYTES // limits.MEGABYTE
-                raise Unreadable(f"Reading the file needs more than {most} MB of memory. Split it into parts.")
-    raise Unreadable(f"Reading the file took more than {limits.MAX_SECONDS} seconds. Split it, or save it again.")
+                raise Unreadable(
+                    Message(
+                        "reader_needs_memory",
+                        "Reading the file needs more than %(size)s MB of memory. Split it into parts.",
+                        size=most,
+                    )
+                )
+    raise Unreadable(
+        Message(
+            "reader_too_slow",
+            "Reading the file took more than %(seconds)s seconds. Split it, or save it again.",
+            seconds=limits.MAX_SECONDS,
+        )
+    )
 
 
 def _revive(published: str | None, page_starts: list[int], **fields: Any) -> Reading:
@@ -85,7 +105,7 @@ def _serve() -> None:
     try:
         reply: dict[str, Any] = {"readings": [asdict(one) for one in read_bytes(sys.stdin.buffer.read(), name)]}
     except Unreadable as refusal:
-        reply = {"refusal": str(refusal)}
+        reply = {"refusal": to_json(str(refusal))}
     output.write(json.dumps(reply, default=date.isoformat))
     output.flush()
 

@@ -8,8 +8,11 @@ from research.sources.readers.headers import parse_date
 from research.sources.readers.prose import join, one_line
 from research.sources.readers.text import text_paragraphs
 from research.sources.reading import Reading, Unreadable
+from research.text.messages import Message, joined
 
-_CURE = 'Each line must be one object, such as {"id": "1", "title": "…", "text": "…"}.'
+_CURE = Message(
+    "line_form", "Each line must be one object, such as %(example)s.", example='{"id": "1", "title": "…", "text": "…"}'
+)
 
 
 def read_jsonl(data: bytes) -> list[Reading]:
@@ -22,9 +25,20 @@ def _row(line: str, number: int) -> dict[str, Any]:
     try:
         row = json.loads(line.strip(), strict=False, parse_constant=lambda _: None)  # pandas writes NaN for null
     except json.JSONDecodeError as error:
-        raise Unreadable(f"Line {number} is not valid JSON ({error.msg}, column {error.colno}). {_CURE}") from error
+        raise Unreadable(
+            joined(
+                Message(
+                    "line_not_json",
+                    "Line %(number)s is not valid JSON (%(cause)s, column %(column)s).",
+                    number=number,
+                    cause=error.msg,
+                    column=error.colno,
+                ),
+                _CURE,
+            )
+        ) from error
     if not isinstance(row, dict) or not isinstance(row.get("text", 0), str | None):
-        raise Unreadable(f'Line {number} has no "text". {_CURE}')
+        raise Unreadable(joined(Message("line_without_text", 'Line %(number)s has no "text".', number=number), _CURE))
     return row
 
 

@@ -1,6 +1,7 @@
 """How much one file may ask of the machine."""
 
 from research.sources.reading import Unreadable
+from research.text.messages import Message
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 100 * MEGABYTE
@@ -14,9 +15,21 @@ MAX_MEMORY_BYTES = 2048 * MEGABYTE
 
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise Unreadable(f"The file is larger than {MAX_BYTES // MEGABYTE} MB. Split it into parts.")
+        raise Unreadable(
+            Message(
+                "file_too_large",
+                "The file is larger than %(size)s MB. Split it into parts.",
+                size=MAX_BYTES // MEGABYTE,
+            )
+        )
 
 
 def check_length(characters: int) -> None:
     if characters > MAX_CHARACTERS:
-        raise Unreadable(f"The file holds more than {MAX_CHARACTERS:,} characters of text. Split it into parts.")
+        raise Unreadable(
+            Message(
+                "file_too_long",
+                "The file holds more than %(number)s characters of text. Split it into parts.",
+                number=f"{MAX_CHARACTERS:,}",
+            )
+        )

@@ -12,6 +12,7 @@ from research.sources.readers.pdf_layout import page_paragraphs
 from research.sources.readers.pdf_lines import Line, page_lines
 from research.sources.readers.prose import join, opening_heading
 from research.sources.reading import Reading, Unreadable
+from research.text.messages import Message
 
 _PDFIUM = Lock()  # the library may not be entered by two threads at once
 _STAMP_CHARACTERS = 40  # a scanner's stamp or a page number, on a page that is otherwise a picture
@@ -20,10 +21,21 @@ _STAMP_CHARACTERS = 40  # a scanner's stamp or a page number, on a page that is 
 def read_pdf(data: bytes) -> Reading:
     with _PDFIUM, closing(_open(data)) as document:
         if len(document) > limits.MAX_PAGES:
-            raise Unreadable(f"The PDF has more than {limits.MAX_PAGES:,} pages. Split it into parts.")
+            raise Unreadable(
+                Message(
+                    "pdf_too_long",
+                    "The PDF has more than %(number)s pages. Split it into parts.",
+                    number=f"{limits.MAX_PAGES:,}",
+                )
+            )
         lines = [_lines(page) for page in document]
         if not any(lines) or all(map(_is_scan, document, lines)):
-            raise Unreadable("The PDF is a scan or holds only images, with no text. Run OCR on it, then add it again.")
+            raise Unreadable(
+                Message(
+                    "pdf_is_a_scan",
+                    "The PDF is a scan or holds only images, with no text. Run OCR on it, then add it again.",
+                )
+            )
         title, created = (document.get_metadata_value(name) for name in ("Title", "CreationDate"))
     paragraphs = page_paragraphs(lines)
     pages = [join(page) for page in paragraphs]
@@ -40,7 +52,9 @@ def _open(data: bytes) -> pdfium.PdfDocument:
         return pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
-            raise Unreadable("The PDF is locked with a password. Save a copy without the password.") from error
+            raise Unreadable(
+                Message("pdf_locked", "The PDF is locked with a password. Save a copy without the password.")
+            ) from error
         raise
 
 

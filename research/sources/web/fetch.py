@@ -13,6 +13,7 @@ from typing import Any
 import httpx2
 
 from research.sources.web.addresses import PrivateHosts, is_public, port_of
+from research.text.messages import Message
 
 ROBOT_NAME = "Redraft"
 USER_AGENT = f"Mozilla/5.0 (compatible; {ROBOT_NAME}/0.1; self-hosted research assistant)"
@@ -21,7 +22,7 @@ MAX_SECONDS = 30.0
 MAX_REDIRECTS = 8
 _CONNECT_SECONDS = 5.0
 _HEADERS = {"User-Agent": USER_AGENT, "Accept": "text/html,application/pdf,*/*;q=0.8", "Accept-Encoding": "gzip"}
-_TOO_SLOW = "The site was too slow to answer."
+_TOO_SLOW = Message("site_too_slow", "The site was too slow to answer.")
 
 Gate = Callable[[httpx2.URL], AbstractContextManager[object]]
 
@@ -76,18 +77,22 @@ class Fetcher:
             if fetched.status not in (301, 302, 303, 307, 308) or "Location" not in fetched.headers:
                 return fetched
             target = _web_address(fetched.headers["Location"], target)
-        raise NotFetched("The page redirects too many times.")
+        raise NotFetched(Message("redirect_loop", "The page redirects too many times."))
 
     def checked_addresses(self, url: httpx2.URL) -> list[str]:
         try:
             found = socket.getaddrinfo(url.raw_host, port_of(url), type=socket.SOCK_STREAM)
         except socket.gaierror as error:
             if error.errno in (socket.EAI_NONAME, socket.EAI_NODATA):
-                raise NotFetched("There is no such site.", gone=True) from error
-            raise NotFetched("The site's name could not be looked up. Check the network.") from error
+                raise NotFetched(Message("site_unknown", "There is no such site."), gone=True) from error
+            raise NotFetched(
+                Message("site_not_looked_up", "The site's name could not be looked up. Check the network.")
+            ) from error
         addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
         if url not in self.private_hosts and not all(map(is_public, addresses)):
-            raise NotFetched("The address is private. To read it, add its host to REDRAFT_PRIVATE_HOSTS.")
+            raise NotFetched(
+                Message("address_private", "The address is private. To read it, add its host to REDRAFT_PRIVATE_HOSTS.")
+            )
         return addresses
 
     def _get(self, url: httpx2.URL, deadline: float) -> Fetched:
@@ -114,7 +119,9 @@ class Fetcher:
         return Fetched(str(url), response.status_code, response.headers, response.charset_encoding, body)
 
     def _body(self, response: httpx2.Response) -> bytes:
-        too_large = NotFetched(f"The page is larger than {self._max_bytes / 1e6:g} MB.")
+        too_large = NotFetched(
+            Message("page_too_large", "The page is larger than %(size)s MB.", size=f"{self._max_bytes / 1000000.0:g}")
+        )
         stated = response.headers.get("Content-Length", "")
         if stated.isdecimal() and int(stated) > self._max_bytes:
             raise too_large
@@ -133,7 +140,7 @@ def _web_address(text: str, base: httpx2.URL | None = None) -> httpx2.URL:
             return url.copy_with(userinfo=b"", fragment=None)
     except (httpx2.InvalidURL, ValueError):
         pass
-    raise NotFetched("Only valid http and https addresses are read.")
+    raise NotFetched(Message("address_invalid", "Only valid http and https addresses are read."))
 
 
 @contextmanager
@@ -144,10 +151,10 @@ def _explained(deadline: float) -> Iterator[None]:
         if isinstance(error, httpx2.TimeoutException) or time.monotonic() >= deadline:
             raise NoAnswer(_TOO_SLOW) from error
         if "certificate" in str(error).lower():
-            raise NoAnswer("The site's certificate is not trusted.") from error
+            raise NoAnswer(Message("site_untrusted", "The site's certificate is not trusted.")) from error
         if isinstance(error, httpx2.ConnectError):
-            raise NoAnswer("The site could not be reached.") from error
-        raise NoAnswer("The site's answer was damaged or cut short.") from error
+            raise NoAnswer(Message("site_unreachable", "The site could not be reached.")) from error
+        raise NoAnswer(Message("site_answer_damaged", "The site's answer was damaged or cut short.")) from error
 
 
 @contextmanager

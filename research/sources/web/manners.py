@@ -11,6 +11,7 @@ import httpx2
 from protego import Protego
 
 from research.sources.web.fetch import ROBOT_NAME, Fetcher, NoAnswer, NotFetched
+from research.text.messages import Message
 
 CONNECTIONS_PER_SITE = 2
 INTERVAL_SECONDS = 0.25
@@ -42,13 +43,19 @@ class Manners:
             site = self._site(origin)
         rules = self._rules(site, origin)
         if not rules.can_fetch(str(url), ROBOT_NAME):
-            raise NotFetched("The site's robots.txt asks that this page not be read.")
+            raise NotFetched(Message("robots_forbid", "The site's robots.txt asks that this page not be read."))
         if url in self._fetcher.private_hosts:
             yield
             return
         delay = rules.crawl_delay(ROBOT_NAME) or 0
         if delay > LONGEST_CRAWL_DELAY:
-            raise NotFetched(f"The site's robots.txt asks for {delay:g} seconds between pages, too long to wait.")
+            raise NotFetched(
+                Message(
+                    "robots_delay",
+                    "The site's robots.txt asks for %(seconds)s seconds between pages, too long to wait.",
+                    seconds=f"{delay:g}",
+                )
+            )
         with site.connections:
             self._wait_turn(f"site:{url.host}", max(delay, INTERVAL_SECONDS))
             yield
@@ -72,5 +79,9 @@ class Manners:
         except NotFetched:  # it redirects nowhere that we go, or is absurdly large
             return Protego.parse("")
         if fetched.status >= 500:
-            return f"The site is out of order (HTTP {fetched.status} for its robots.txt)."
+            return Message(
+                "robots_failing",
+                "The site is out of order (HTTP %(status)s for its robots.txt).",
+                status=fetched.status,
+            )
         return Protego.parse(fetched.body[:_RULES_BYTES].decode("utf-8-sig", errors="replace"))

@@ -15,10 +15,11 @@ from research.sources.web.fetch import Fetched, Fetcher, NotFetched
 from research.sources.web.manners import Manners
 from research.sources.web.scope import Scope
 from research.sources.web.walls import CHALLENGE, SIGN_IN
+from research.text.messages import Message
 
 log = logging.getLogger(__name__)
 
-TOO_SLOW = "The page was too slow, so research went on without it."
+TOO_SLOW = Message("page_too_slow", "The page was too slow, so research went on without it.")
 MOST = 2 / 3
 GRACE = 0.25  # the share of its patience that a batch still waits once most of its pages are read
 
@@ -49,7 +50,12 @@ class PageReader:
             return Page(url, final_url, None, str(error), gone=isinstance(error, NotFetched) and error.gone)
         except Exception:  # one strange page must not fail its question
             log.exception("Reading %r failed", url)
-            return Page(url, final_url, None, "The page could not be read. The server's log has the details.")
+            return Page(
+                url,
+                final_url,
+                None,
+                Message("page_unexpected_error", "The page could not be read. The server's log has the details."),
+            )
 
     def read_many(
         self,
@@ -70,7 +76,13 @@ class PageReader:
     @contextmanager
     def _visit(self, url: httpx2.URL, scope: Scope) -> Iterator[None]:
         if not scope.permits(str(url)):
-            raise NotFetched(f"The page is on {url.host}, outside the sites chosen for this research.")
+            raise NotFetched(
+                Message(
+                    "page_outside_sites",
+                    "The page is on %(host)s, outside the sites chosen for this research.",
+                    host=url.host,
+                )
+            )
         with self._manners.visit(url):
             yield
 
@@ -79,7 +91,13 @@ def _read_within(scope: Scope, fetched: Fetched) -> Reading:
     _check_status(fetched)
     reading = read_content(fetched)
     if not scope.is_recent(reading.published):
-        raise NotFetched(f"The page dates from {reading.published}, before the period chosen for this research.")
+        raise NotFetched(
+            Message(
+                "page_too_old",
+                "The page dates from %(date)s, before the period chosen for this research.",
+                date=reading.published,
+            )
+        )
     return reading
 
 
@@ -88,13 +106,13 @@ def _check_status(fetched: Fetched) -> None:
     if fetched.headers.get("cf-mitigated") == "challenge" or "x-amzn-waf-action" in fetched.headers:
         raise NotFetched(CHALLENGE)
     if status in (404, 410):
-        raise NotFetched(f"The page does not exist (HTTP {status}).", gone=True)
+        raise NotFetched(Message("page_gone", "The page does not exist (HTTP %(status)s).", status=status), gone=True)
     if status in (401, 402):
         raise NotFetched(SIGN_IN)
     if status >= 500:
-        raise NotFetched(f"The site is out of order (HTTP {status}).")
+        raise NotFetched(Message("site_failing", "The site is out of order (HTTP %(status)s).", status=status))
     if status >= 300:
-        raise NotFetched(f"The site refused to show the page (HTTP {status}).")
+        raise NotFetched(Message("page_refused", "The site refused to show the page (HTTP %(status)s).", status=status))
 
 
 class _Batch:

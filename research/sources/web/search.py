@@ -7,6 +7,7 @@ from types import ModuleType
 from research.sources.web.providers import brave, duckduckgo, searxng, tavily
 from research.sources.web.providers.base import Busy, Hit, SearchFailed, SearchSettings, Unreachable
 from research.sources.web.scope import Scope
+from research.text.messages import Message, joined
 from research.text.words import printable
 
 __all__ = ["PROVIDERS", "Hit", "Offline", "SearchFailed", "SearchSettings", "search"]
@@ -14,9 +15,10 @@ __all__ = ["PROVIDERS", "Hit", "Offline", "SearchFailed", "SearchSettings", "sea
 PROVIDERS: dict[str, ModuleType] = {"duckduckgo": duckduckgo, "searxng": searxng, "brave": brave, "tavily": tavily}
 BACK_OFF_SECONDS: tuple[float, ...] = (0.5, 1.5)
 LONGEST_WAIT_SECONDS = 5
-_NO_NETWORK = (
-    "There seems to be no network. Check the connection and the provider's address, or research your own documents "
-    "instead: upload them, or pass --docs PATH --no-web."
+_NO_NETWORK = Message(
+    "offline",
+    "There seems to be no network. Check the connection and the provider's address, or research your own "
+    "documents instead: upload them, or pass --docs PATH --no-web.",
 )
 
 WaitTurn = Callable[[str, float], None]
@@ -52,13 +54,24 @@ def _ask_patiently(name: str, query: str, scope: Scope, settings: SearchSettings
 
 def _ask(name: str, query: str, scope: Scope, settings: SearchSettings, wait_turn: WaitTurn) -> list[Hit]:
     if name not in PROVIDERS:
-        raise SearchFailed(f"“{name}” is not a search provider. Set REDRAFT_SEARCH to any of {', '.join(PROVIDERS)}.")
+        raise SearchFailed(
+            Message(
+                "provider_unknown",
+                "“%(name)s” is not a search provider. Set REDRAFT_SEARCH to any of %(choices)s.",
+                name=name,
+                choices=", ".join(PROVIDERS),
+            )
+        )
     provider = PROVIDERS[name]
     wait_turn(name, provider.INTERVAL_SECONDS)
     try:
         return provider.search(query, scope, settings)
     except (ValueError, LookupError, TypeError, AttributeError):  # a reply of another shape, such as a proxy's page
-        message = f"{provider.NAME} answered with something other than results. Check its address and any proxy."
+        message = Message(
+            "search_not_results",
+            "%(name)s answered with something other than results. Check its address and any proxy.",
+            name=provider.NAME,
+        )
         raise SearchFailed(message) from None
 
 
@@ -72,9 +85,15 @@ def _within(scope: Scope, hits: list[Hit]) -> list[Hit]:
 
 def _summary(failures: list[SearchFailed]) -> SearchFailed:
     if not failures:
-        return SearchFailed(f"No search provider is set. Set REDRAFT_SEARCH to any of {', '.join(PROVIDERS)}.")
-    message = " ".join(map(str, failures))
+        return SearchFailed(
+            Message(
+                "provider_not_set",
+                "No search provider is set. Set REDRAFT_SEARCH to any of %(choices)s.",
+                choices=", ".join(PROVIDERS),
+            )
+        )
+    message = joined(*map(str, failures))
     if all(isinstance(failure, Unreachable) for failure in failures):
         # Someone who is offline should hear so now, not after a run has waited for the network to return.
-        return Offline(f"{message} {_NO_NETWORK}")
+        return Offline(joined(message, _NO_NETWORK))
     return SearchFailed(message, passing=any(failure.passing for failure in failures))

@@ -4,15 +4,16 @@ import re
 from urllib.parse import urlsplit
 
 from research.sources.reading import Reading
+from research.text.messages import Message
 from research.text.words import count_words
 
 _WALL_WORDS = 150  # anything longer may be an article about such walls
 _BARE_WORDS = 50  # markup counts only below this: ordinary pages carry sign-in forms and bot scripts too
 
-CHALLENGE = "The site showed a check for robots instead of the page."
-SIGN_IN = "The site asks for a sign-in or a subscription."
-_SCRIPT = "The page shows its text only with JavaScript."
-_CONSENT = "The site showed a cookie notice instead of the page."
+CHALLENGE = Message("wall_challenge", "The site showed a check for robots instead of the page.")
+SIGN_IN = Message("wall_sign_in", "The site asks for a sign-in or a subscription.")
+_SCRIPT = Message("wall_script", "The page shows its text only with JavaScript.")
+_CONSENT = Message("wall_consent", "The site showed a cookie notice instead of the page.")
 
 _PHRASES = {
     CHALLENGE: (

@@ -10,7 +10,7 @@ from research.runs.steering import follow_ups, instructions, plans
 from research.web.guards import person, report_view
 from research.web.steering.exchange import to_live_page
 from research.web.steering.tags import last_refresh
-from research.web.stored_messages import translated
+from research.web.tags import translated
 
 _DEAD_LINKS_NAMED = 5
 

@@ -12,6 +12,7 @@ from dateutil.parser import parse as parse_date
 
 from research.sources.web.fetch import USER_AGENT, ssl_context
 from research.sources.web.scope import Scope
+from research.text.messages import Message
 from research.text.words import printable
 
 TIMEOUT_SECONDS = 15
@@ -55,12 +56,14 @@ class Busy(SearchFailed):
 
 class Unreachable(SearchFailed):
     def __init__(self, provider: str) -> None:
-        super().__init__(f"{provider} could not be reached.", passing=True)
+        super().__init__(Message("search_unreachable", "%(name)s could not be reached.", name=provider), passing=True)
 
 
 class TooSlow(SearchFailed):
     def __init__(self, provider: str) -> None:
-        super().__init__(f"{provider} did not answer in time. Try again later.", passing=True)
+        super().__init__(
+            Message("search_too_slow", "%(name)s did not answer in time. Try again later.", name=provider), passing=True
+        )
 
 
 def make_hit(url: object, published: object = None) -> Hit:
@@ -94,7 +97,11 @@ def period(scope: Scope) -> str:
 
 def require_key(provider: str, key: str, variable: str) -> str:
     if not re.fullmatch(r"[!-~]+", key.strip()):
-        raise SearchFailed(f"{provider} has no usable key. Set {variable}.")
+        raise SearchFailed(
+            Message(
+                "search_without_key", "%(name)s has no usable key. Set %(variable)s.", name=provider, variable=variable
+            )
+        )
     return key.strip()
 
 
@@ -108,7 +115,13 @@ def call(provider: str, method: str, url: str, **options: Any) -> httpx2.Respons
     try:
         return _client().request(method, url, **options)
     except (httpx2.InvalidURL, httpx2.UnsupportedProtocol):
-        raise SearchFailed(f"The address set for {provider} is not valid. Write it as https://host/.") from None
+        raise SearchFailed(
+            Message(
+                "search_address_invalid",
+                "The address set for %(name)s is not valid. Write it as https://host/.",
+                name=provider,
+            )
+        ) from None
     except httpx2.ReadTimeout:
         raise TooSlow(provider) from None
     except httpx2.HTTPError:
@@ -123,11 +136,34 @@ def retry_after(headers: Mapping[str, str]) -> int:
 def check_status(provider: str, status: int, headers: Mapping[str, str]) -> None:
     wait = retry_after(headers)
     if status in (202, 429):
-        raise Busy(f"{provider} is limiting searches (HTTP {status}). Wait, or add a provider to REDRAFT_SEARCH.", wait)
+        raise Busy(
+            Message(
+                "search_throttled",
+                "%(name)s is limiting searches (HTTP %(status)s). Wait, or add a provider to REDRAFT_SEARCH.",
+                name=provider,
+                status=status,
+            ),
+            wait,
+        )
     if status >= 500:
-        raise Busy(f"{provider} is out of order (HTTP {status}). Wait, or add a provider to REDRAFT_SEARCH.", wait)
+        raise Busy(
+            Message(
+                "search_failing",
+                "%(name)s is out of order (HTTP %(status)s). Wait, or add a provider to REDRAFT_SEARCH.",
+                name=provider,
+                status=status,
+            ),
+            wait,
+        )
     if status != 200:
-        raise SearchFailed(f"{provider} refused the search (HTTP {status}). Check its address and settings.")
+        raise SearchFailed(
+            Message(
+                "search_refused",
+                "%(name)s refused the search (HTTP %(status)s). Check its address and settings.",
+                name=provider,
+                status=status,
+            )
+        )
 
 
 def read_json(provider: str, response: httpx2.Response) -> Any:

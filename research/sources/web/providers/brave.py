@@ -8,6 +8,7 @@ import httpx2
 from research.sources.web.providers import base
 from research.sources.web.regions import region_code
 from research.sources.web.scope import Scope
+from research.text.messages import Message
 
 NAME = "Brave"
 INTERVAL_SECONDS = 1.0  # its smallest plan allows one search a second
@@ -42,10 +43,18 @@ def _check_account(response: httpx2.Response) -> None:
     """A bad key shares its status with bad parameters, and a spent quota with throttling; the code tells."""
     status = response.status_code
     if status in (401, 403) or (status == 422 and "SUBSCRIPTION_TOKEN_INVALID" in response.text):
-        raise base.SearchFailed(f"{NAME} refused the key. Check BRAVE_API_KEY.")
+        raise base.SearchFailed(
+            Message("brave_key_refused", "%(name)s refused the key. Check BRAVE_API_KEY.", name=NAME)
+        )
     wait = _seconds_until_reset(response.headers) if status == 429 else 0
     if status == 402 or wait > _LONGEST_THROTTLE or (status == 429 and "QUOTA_LIMITED" in response.text):
-        raise base.SearchFailed(f"The {NAME} plan's quota is spent. Raise it, or add a provider to REDRAFT_SEARCH.")
+        raise base.SearchFailed(
+            Message(
+                "brave_quota_spent",
+                "The %(name)s plan's quota is spent. Raise it, or add a provider to REDRAFT_SEARCH.",
+                name=NAME,
+            )
+        )
     if wait:
         base.check_status(NAME, status, {"Retry-After": str(wait)})
 

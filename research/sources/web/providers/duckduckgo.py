@@ -10,6 +10,7 @@ from ddgs.exceptions import DDGSException, TimeoutException
 from research.sources.web.providers import base
 from research.sources.web.regions import REGIONS, region_code
 from research.sources.web.scope import Scope
+from research.text.messages import Message
 
 NAME = "DuckDuckGo"
 INTERVAL_SECONDS = 2.0
@@ -28,7 +29,11 @@ class _Engine(Duckduckgo):
         response = self.http_client.request(*args, **kwargs)
         if response.status_code in (403, 418) or _ROBOT_CHECK.search(response.text):
             raise base.Busy(
-                f"{NAME} is limiting searches from this address. Wait, or add a provider to REDRAFT_SEARCH."
+                Message(
+                    "duckduckgo_throttled",
+                    "%(name)s is limiting searches from this address. Wait, or add a provider to REDRAFT_SEARCH.",
+                    name=NAME,
+                )
             )
         base.check_status(NAME, response.status_code, {})
         if "result__" not in response.text and "no-results" not in response.text:

@@ -3,6 +3,7 @@
 from research.sources.web.providers import base
 from research.sources.web.regions import REGIONS, region_code
 from research.sources.web.scope import Scope
+from research.text.messages import Message
 
 NAME = "SearXNG"
 INTERVAL_SECONDS = 0.0  # self-hosted
@@ -12,22 +13,40 @@ _QUERY_CHARACTERS = 400  # it has no limit of its own, but the engines behind it
 def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base.Hit]:
     response = base.call(NAME, "GET", _address(settings), params=_parameters(query, scope), follow_redirects=True)
     if response.status_code == 403:
-        raise base.SearchFailed(f"{NAME} refuses the JSON format. Add json to search.formats in its settings.yml.")
+        raise base.SearchFailed(
+            Message(
+                "searxng_refuses_json",
+                "%(name)s refuses the JSON format. Add json to search.formats in its settings.yml.",
+                name=NAME,
+            )
+        )
     if response.status_code == 429:  # its limiter allows an address four JSON searches an hour
         raise base.Busy(
-            f"{NAME} is limiting searches (HTTP 429). Wait, or add this machine to pass_ip in its limiter.toml, "
-            "or set server.limiter to false in its settings.yml.",
+            Message(
+                "searxng_throttled",
+                "%(name)s is limiting searches (HTTP 429). Wait, or add this machine to pass_ip in its limiter.toml, "
+                "or set server.limiter to false in its settings.yml.",
+                name=NAME,
+            ),
             base.retry_after(response.headers),
         )
     reply = base.read_json(NAME, response)
     if not reply["results"] and reply.get("unresponsive_engines"):
-        raise base.Busy(f"The engines behind {NAME} are blocked or down. Wait, or enable more in its settings.yml.")
+        raise base.Busy(
+            Message(
+                "searxng_engines_down",
+                "The engines behind %(name)s are blocked or down. Wait, or enable more in its settings.yml.",
+                name=NAME,
+            )
+        )
     return [base.make_hit(result.get("url"), result.get("publishedDate")) for result in reply["results"]]
 
 
 def _address(settings: base.SearchSettings) -> str:
     if not settings.searxng_url.strip():
-        raise base.SearchFailed(f"{NAME} has no address. Set SEARXNG_URL.")
+        raise base.SearchFailed(
+            Message("searxng_without_address", "%(name)s has no address. Set SEARXNG_URL.", name=NAME)
+        )
     return settings.searxng_url.strip().rstrip("/").removesuffix("/search") + "/search"
 
 

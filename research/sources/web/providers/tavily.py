@@ -3,6 +3,7 @@
 from research.sources.web.providers import base
 from research.sources.web.regions import REGIONS, region_code
 from research.sources.web.scope import Scope
+from research.text.messages import Message
 
 NAME = "Tavily"
 INTERVAL_SECONDS = 0.6  # a development key allows 100 searches a minute
@@ -16,9 +17,17 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
     address = settings.addresses.get("tavily", _ADDRESS)
     response = base.call(NAME, "POST", address, json=_body(query, scope), headers=headers)
     if response.status_code in (401, 403):
-        raise base.SearchFailed(f"{NAME} refused the key. Check TAVILY_API_KEY.")
+        raise base.SearchFailed(
+            Message("tavily_key_refused", "%(name)s refused the key. Check TAVILY_API_KEY.", name=NAME)
+        )
     if response.status_code in (432, 433):
-        raise base.SearchFailed(f"The {NAME} plan's quota is spent. Raise it, or add a provider to REDRAFT_SEARCH.")
+        raise base.SearchFailed(
+            Message(
+                "tavily_quota_spent",
+                "The %(name)s plan's quota is spent. Raise it, or add a provider to REDRAFT_SEARCH.",
+                name=NAME,
+            )
+        )
     return [
         base.make_hit(result.get("url"), result.get("published_date"))
         for result in base.read_json(NAME, response)["results"]
