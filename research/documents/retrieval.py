@@ -1,13 +1,19 @@
 """The best passages of some collections for a search."""
 
-from collections.abc import Iterable
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import TypeVar
 
 from filelock import Timeout
 
 from research.documents.indexing import with_index
+from research.documents.storage import index_path
 from research.models import Collection, Document, Upload
-from research.sources.index import Found
+from research.sources.index import Found, Index
+from research.sources.passages import Span, cut_passages
 
+T = TypeVar("T")
 _PATIENCE_SECONDS = 1
 _NEAR = 0.5  # of the best passage's score
 _WIDER = 4
@@ -17,9 +23,30 @@ class IndexBusy(Exception):
     """Another thread or process is building the index."""
 
 
+def best_in(
+    collections: Iterable[Collection], text: str, limit: int, among: Sequence[int] | None = None
+) -> list[Found]:
+    """`among` keeps to the documents with these ids."""
+    each = (_use(collection, lambda index: index.search(text, limit, among)) for collection in collections)
+    return sorted((hit for found in each for hit in found), key=lambda hit: -hit.score)[:limit]
+
+
+def holding(collections: Iterable[Collection], words: str, limit: int, among: Sequence[int] | None = None) -> list[int]:
+    """The ids of the documents that may hold these exact words."""
+    ids = [pk for collection in collections for pk in _use(collection, lambda index: index.holding(words))]
+    return (ids if among is None else sorted(set(ids).intersection(among)))[:limit]
+
+
+def passages_in(document: Document) -> list[Span]:
+    """From the index, as cutting a long document anew is slow."""
+    with suppress(sqlite3.DatabaseError):  # the next search mends a damaged index
+        if spans := Index(index_path(document.upload.collection_id)).passages(document.pk):
+            return spans
+    return cut_passages(document.text.content)
+
+
 def search_collections(collections: Iterable[Collection], text: str, limit: int) -> list[tuple[Document, Found]]:
-    found = [hit for collection in collections for hit in _search(collection, text, limit)]
-    best = sorted(found, key=lambda hit: -hit.score)[:limit]
+    best = best_in(collections, text, limit)
     ready = Document.objects.filter(upload__state=Upload.State.READY).select_related("upload", "text")
     documents = ready.in_bulk({hit.document_id for hit in best})
     return [(documents[hit.document_id], hit) for hit in best if hit.document_id in documents]
@@ -41,8 +68,8 @@ def search_within(
     return [(document, hit._replace(score=hit.score * share)) for document, hit, share in weighed if share >= _NEAR]
 
 
-def _search(collection: Collection, text: str, limit: int) -> list[Found]:
+def _use(collection: Collection, use: Callable[[Index], T]) -> T:
     try:
-        return with_index(collection.pk, lambda index: index.search(text, limit), patience=_PATIENCE_SECONDS)
+        return with_index(collection.pk, use, patience=_PATIENCE_SECONDS)
     except Timeout as error:
         raise IndexBusy from error

@@ -9,6 +9,7 @@ from research.models import Document, StoredText, Upload
 from research.models.sources import description_of
 from research.sources.reading import Reading
 from research.text.messages import Message
+from research.text.words import count_words
 
 _ROWS_A_TRANSACTION = 200
 _CHARACTERS_A_TRANSACTION = 2_000_000
@@ -51,4 +52,5 @@ def _batches(readings: list[Reading]) -> Iterator[list[Reading]]:
 
 
 def _document(upload: Upload, reading: Reading, text: StoredText) -> Document:
-    return Document(upload=upload, text=text, external_id=reading.external_id, **description_of(reading))
+    words = count_words(reading.text)
+    return Document(upload=upload, text=text, words=words, external_id=reading.external_id, **description_of(reading))

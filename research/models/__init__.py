@@ -6,7 +6,7 @@ from research.models.jobs import Job
 from research.models.library import SearchText, Star
 from research.models.queries import Pass, Query, Status
 from research.models.shares import Share, ShareLink
-from research.models.sources import Source, StoredText
+from research.models.sources import Lead, Source, StoredText
 from research.models.teams import Invitation, Membership, Team
 from research.models.tokens import ApiToken
 from research.models.users import User
@@ -27,6 +27,7 @@ __all__ = [
     "Instruction",
     "Invitation",
     "Job",
+    "Lead",
     "Membership",
     "Pace",
     "Pass",

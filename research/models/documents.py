@@ -64,6 +64,7 @@ class Document(Described):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="documents")
     external_id = models.TextField(blank=True)
     text = models.ForeignKey(StoredText, models.PROTECT, related_name="documents")
+    words = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
         return self.title

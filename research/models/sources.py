@@ -18,6 +18,10 @@ class StoredText(models.Model):
     def __str__(self) -> str:
         return self.digest
 
+    @staticmethod
+    def digest_of(content: str) -> str:
+        return sha256(content.encode()).hexdigest()
+
     @classmethod
     def keep(cls, content: str) -> Self:
         return cls.keep_all([content])[content]
@@ -25,7 +29,7 @@ class StoredText(models.Model):
     @classmethod
     def keep_all(cls, contents: Iterable[str]) -> dict[str, Self]:
         """In one order for everybody, so that two transactions with texts in common cannot deadlock."""
-        texts = {content: cls(sha256(content.encode()).hexdigest(), content) for content in sorted(contents)}
+        texts = {content: cls(cls.digest_of(content), content) for content in sorted(contents)}
         cls.objects.bulk_create(texts.values(), ignore_conflicts=True)
         return texts
 
@@ -37,9 +41,13 @@ class Described(models.Model):
     publisher = models.TextField(blank=True)
     published = models.DateField(null=True)
     page_starts = models.JSONField(default=list)
+    links = models.JSONField(default=list)  # the label and address of each link in a page's main text
 
     class Meta:
         abstract = True
+
+    def page_at(self, offset: int) -> int | None:
+        return max(1, bisect_right(self.page_starts, offset)) if self.page_starts else None
 
 
 def description_of(read: Described | Reading) -> dict[str, object]:
@@ -49,6 +57,7 @@ def description_of(read: Described | Reading) -> dict[str, object]:
         "publisher": read.publisher,
         "published": read.published,
         "page_starts": list(read.page_starts),
+        "links": [list(link) for link in read.links],
     }
 
 
@@ -86,5 +95,13 @@ class Source(Described):
     def link(self) -> str:
         return self.url if self.kind == self.Kind.PAGE and self.url.startswith(("http://", "https://")) else ""
 
-    def page_at(self, offset: int) -> int | None:
-        return max(1, bisect_right(self.page_starts, offset)) if self.page_starts else None
+
+class Lead(models.Model):
+    """A page that a search gave, which the query's research may therefore open."""
+
+    query = models.ForeignKey("Query", models.CASCADE, related_name="leads")
+    url = models.TextField()
+    title = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.url

@@ -18,6 +18,7 @@ from research.models.queries import LONGEST_QUESTION
 from research.refusal import Refused
 from research.reports.search_text import update_search_text
 from research.runs.brief import record_brief
+from research.sources.stated_addresses import addresses_in
 from research.sources.web.scope import Scope
 from research.text.languages import detect_language
 from research.text.words import printable
@@ -67,7 +68,7 @@ def start_research(
 ) -> Query:
     """With `hold`, no other process takes the run's jobs for as long as this one renews the hold."""
     question = clean_question(question)
-    if not (sourcing.web or sourcing.collections or sourcing.must_read):
+    if not (sourcing.web or sourcing.collections or sourcing.must_read or addresses_in(question)):
         raise Refused(_("There is nothing to research in. Allow the web, or choose some documents."))
     options = options.model_copy(update={"language": options.language or detect_language(question)})
     with transaction.atomic():

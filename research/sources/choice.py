@@ -9,12 +9,11 @@ from typing import NamedTuple
 from research.evidence.facts import Passage
 from research.sources.keywords import searchable
 from research.sources.mentions import name_of, possible_names
-from research.sources.web.scope import host_of
+from research.sources.preference import is_primary
 from research.text.quotes import Place
 from research.text.titles import split_status
 from research.text.words import estimate_tokens, overlap, terms
 
-_FIRST_HAND_SITE = re.compile(r"\.(gov|edu|int|mil)$|\.(gov|go|gouv|ac|edu)\.[a-z]{2}$|(^|\.)europa\.eu$")
 _HEARSAY = re.compile(r"\b(according to|reportedly|reported by|as reported|citing)\b|によると|据报道", re.IGNORECASE)
 _PRIMARY, _SECOND_HAND, _READ_BEFORE = 1.15, 0.85, 0.6
 _SCRAP, _SCRAP_WEIGHT = 330, 0.75  # BM25 flatters a few lines under a heading that matches
@@ -29,10 +28,6 @@ class Candidate(NamedTuple):
     passage: Passage
     score: float
     url: str
-
-
-def is_primary(url: str) -> bool:
-    return bool(_FIRST_HAND_SITE.search(host_of(url)))
 
 
 def choose(

@@ -1,20 +1,20 @@
 """A full-text index of passages, in a SQLite file of its own or in memory."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock
 
-from research.sources.keywords import searchable
+from research.sources.keywords import keywords, searchable, words_of
 from research.sources.mentions import name_of
-from research.sources.passages import cut_passages
+from research.sources.passages import Span, cut_passages, passages_of
 from research.sources.ranking import Found, best_passages
 from research.sources.worth import worth
 
-__all__ = ["Document", "Found", "Index", "rank"]
+__all__ = ["Document", "Found", "Index", "MemoryIndex", "rank"]
 
 Document = tuple[int, str, str]  # id, title, text
 
@@ -67,30 +67,58 @@ class Index:
         with self._connect() as database:
             return {document_id for (document_id,) in database.execute("SELECT id FROM document")}
 
-    def search(self, query: str, limit: int) -> list[Found]:
+    def search(self, query: str, limit: int, among: Sequence[int] | None = None) -> list[Found]:
         """The best `limit` passages, of which several may come from one document."""
         with self._connect() as database:
             database.execute("BEGIN")  # one snapshot, whatever a writer does meanwhile
-            return best_passages(database, query, limit)
+            return best_passages(database, query, limit, among)
+
+    def passages(self, document_id: int) -> list[Span]:
+        with self._connect() as database:
+            rows = "SELECT start, stop, heading FROM passage WHERE document_id = ? ORDER BY start"
+            return [Span(*row) for row in database.execute(rows, (document_id,))]
+
+    def holding(self, words: str) -> list[int]:
+        """The documents that may hold these exact words, those with the most such passages first."""
+        match = f'"{" ".join(words_of(words))}"' if words.isascii() else " AND ".join(keywords(words))
+        holders = """SELECT document_id FROM passage WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?)
+            GROUP BY document_id ORDER BY count(*) DESC"""
+        with self._connect() as database:
+            return [document_id for (document_id,) in database.execute(holders, (match or '""',))]
 
     def _connect(self) -> closing[sqlite3.Connection]:
         return closing(sqlite3.connect(self.path, timeout=_LOCK_SECONDS, isolation_level="IMMEDIATE"))
 
 
+class MemoryIndex:
+    """The same ranking over a few pages, with no file."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect(":memory:")
+        self._database.executescript(_SCHEMA)
+
+    def add(self, documents: Iterable[Document]) -> None:
+        for document_id, title, text in documents:
+            _store(self._database, _entry(document_id, title, text, passages_of(text)))
+
+    def search(self, query: str, limit: int, among: Sequence[int] | None = None) -> list[Found]:
+        return best_passages(self._database, query, limit, among)
+
+    def close(self) -> None:
+        self._database.close()
+
+
 def rank(query: str, documents: Iterable[Document], limit: int) -> list[Found]:
-    """The same ranking over a few documents, with no file."""
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.executescript(_SCHEMA)
-        for document in documents:
-            _store(database, _entry(*document))
-        return best_passages(database, query, limit)
+    with closing(MemoryIndex()) as index:
+        index.add(documents)
+        return index.search(query, limit)
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[_Entry]]:
     """Cuts passages ahead of the transaction, so that the write lock is held only briefly."""
     batch, size = [], 0
     for document_id, title, text in documents:
-        batch.append(_entry(document_id, title, text))
+        batch.append(_entry(document_id, title, text, cut_passages(text)))
         size += len(text)
         if size >= _BATCH_CHARACTERS:
             yield batch
@@ -98,14 +126,14 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[_Entry]]:
     yield batch
 
 
-def _entry(document_id: int, title: str, text: str) -> _Entry:
+def _entry(document_id: int, title: str, text: str, spans: Iterable[Span]) -> _Entry:
     title_words = searchable(title)
     passages = [
         (
             (start, end, heading, worth(text[start:end], heading)),
             (title_words, "" if heading == title else searchable(heading), searchable(text[start:end])),
         )
-        for start, end, heading in cut_passages(text)
+        for start, end, heading in spans
     ]
     return _Entry(document_id, title, passages)
 

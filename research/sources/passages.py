@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from research.text.sentences import sentence_spans
@@ -40,6 +41,12 @@ def cut_passages(text: str) -> list[Span]:
     if whole.words <= SHORT_DOCUMENT_WORDS and len(text) <= _MOST_CHARACTERS:
         return [Span(whole.start, whole.end, sections[0][0] if len(sections) == 1 else "")]
     return [Span(start, end, heading) for heading, pieces in sections for start, end, _ in _pack(pieces)]
+
+
+@lru_cache(maxsize=64)
+def passages_of(text: str) -> tuple[Span, ...]:
+    """For pages, which one question after another reads."""
+    return tuple(cut_passages(text))
 
 
 def _sections(text: str) -> Iterator[tuple[str, list[_Piece]]]:

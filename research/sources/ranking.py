@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from math import log
 from typing import NamedTuple
 
@@ -28,14 +29,21 @@ class Found(NamedTuple):
     score: float  # higher is better
 
 
-def best_passages(database: sqlite3.Connection, query: str, limit: int) -> list[Found]:
+def best_passages(
+    database: sqlite3.Connection, query: str, limit: int, among: Sequence[int] | None = None
+) -> list[Found]:
+    """`among` keeps to the documents with these ids."""
     wanted = keywords(query)
     if not wanted or limit < 1:
         return []
     weights = dict.fromkeys(wanted, 1.0) | dict.fromkeys(phrases(query), _PHRASE_WEIGHT)
     (total,) = database.execute("SELECT count(*) FROM passage").fetchone()
     holders = {term: database.execute(_HOLDERS, (term,)).fetchone()[0] for term in weights}
-    candidates = _candidates(database, {word: holders[word] for word in wanted}, total, max(_CANDIDATES, 2 * limit))
+    count = max(_CANDIDATES, 2 * limit)
+    if among is None:
+        candidates = _candidates(database, {word: holders[word] for word in wanted}, total, count)
+    else:
+        candidates = _candidates_among(database, wanted, among, count)
     factors = {term: weights[term] * _rarity_factor(count, total) for term, count in holders.items() if count}
     found = _weighed(database, _scores(database, candidates, factors))
     leaders = _best_first(found)[:_LEADERS]
@@ -43,6 +51,9 @@ def best_passages(database: sqlite3.Connection, query: str, limit: int) -> list[
         is_best = leader == leaders[0]
         rows = [leader, *(_introduction(database, found[leader].document_id) if is_best else [])]
         _follow_mentions(database, found, found[leader], rows)
+    if among is not None:
+        kept = set(among)
+        found = {row: passage for row, passage in found.items() if passage.document_id in kept}
     varied = _varied(found)
     return [varied[row] for row in _best_first(varied)[:limit]]
 
@@ -53,6 +64,12 @@ def _candidates(database: sqlite3.Connection, holders: dict[str, int], total: in
     words = rare if sum(holders[word] for word in rare) >= 2 * count else holders
     best = f"SELECT rowid FROM words WHERE words MATCH ? ORDER BY {_BM25} DESC LIMIT ?"
     return [row for (row,) in database.execute(best, (" OR ".join(words), count))]
+
+
+def _candidates_among(database: sqlite3.Connection, words: list[str], among: Sequence[int], count: int) -> list[int]:
+    theirs = f"+rowid IN (SELECT id FROM passage WHERE document_id {_AMONG})"
+    best = f"SELECT rowid FROM words WHERE words MATCH ? AND {theirs} ORDER BY {_BM25} DESC LIMIT ?"
+    return [row for (row,) in database.execute(best, (" OR ".join(words), json.dumps(list(among)), count))]
 
 
 def _rarity_factor(holders: int, total: int) -> float:

@@ -14,6 +14,7 @@ class Reading:
     published: date | None = None
     page_starts: tuple[int, ...] = ()  # where in `text` each page of a PDF begins
     external_id: str = ""  # the id of a corpus row
+    links: tuple[tuple[str, str], ...] = ()  # the label and address of each link in a page's main text
 
 
 class Unreadable(Exception):

@@ -1,5 +1,9 @@
 """Whether a run's documents can be searched yet."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from research.documents.retrieval import IndexBusy
 from research.documents.rights import collections_of
 from research.models import Query, Upload
 from research.text.messages import Message
@@ -14,6 +18,22 @@ def await_documents(query: Query) -> None:
         one = Message("file_pending", "Waiting for %(number)s file to be read.", number=count)
         many = Message("files_pending", "Waiting for %(number)s files to be read.", number=count)
         raise NotYet(one if count == 1 else many)
+
+
+@contextmanager
+def awaiting_index() -> Iterator[None]:
+    try:
+        yield
+    except IndexBusy as error:
+        raise NotYet(Message("indexing", "Waiting for the documents to be indexed.")) from error
+
+
+def closed_collections(query: Query) -> list[str]:
+    if not query.collections.exclude(pk__in=collections_of(query)).exists():
+        return []
+    return [
+        Message("collections_closed", "Some documents were not searched, as the report's owner may no longer use them.")
+    ]
 
 
 def unread_files(query: Query) -> list[str]:

@@ -7,10 +7,12 @@ from django.db import transaction
 
 from research.models import Document, Query, Source, StoredText
 from research.models.sources import description_of
-from research.sources.choice import is_primary
 from research.sources.copies import are_copies, fingerprint, may_hold_a_copy
+from research.sources.editions import are_editions
+from research.sources.preference import is_primary
 from research.sources.web.pages import Page
 from research.text.words import printable
+from research.tools.texts import text_of
 
 _SHORTEST_COPY = 300  # characters; shorter texts on one pattern look alike without being copies
 Sketches = list[tuple[int, list[int]]]  # by source
@@ -24,6 +26,10 @@ class Entry:
     reason: str = ""
     description: dict[str, object] = field(default_factory=dict)
 
+    @classmethod
+    def of_document(cls, document: Document, content: str) -> "Entry":
+        return cls(Source.Kind.FILE, document.address, content, description=description_of(document))
+
 
 def page_entry(page: Page) -> Entry:
     if page.reading is None:
@@ -34,11 +40,19 @@ def page_entry(page: Page) -> Entry:
 
 
 def document_entry(document: Document) -> Entry:
-    return Entry(Source.Kind.FILE, document.address, document.text.content, description=description_of(document))
+    return Entry.of_document(document, document.text.content)
 
 
 def record(query: Query, entries: list[Entry]) -> list[Source]:
     """A source for each entry, in order. One that the query has already, with the same text, is reused."""
+    same = query.sources.filter(url__in=[entry.url for entry in entries]).exclude(text=None).order_by("-pk")
+    held = {(source.kind, source.url, source.text_id): source for source in same}
+    sources = [held.get((entry.kind, entry.url, StoredText.digest_of(entry.content))) for entry in entries]
+    added = iter(_add(query, [entry for entry, source in zip(entries, sources, strict=True) if not source]))
+    return [source or next(added) for source in sources]
+
+
+def _add(query: Query, entries: list[Entry]) -> list[Source]:
     if not entries:
         return []
     sketches = [fingerprint(entry.content) if len(entry.content) >= _SHORTEST_COPY else [] for entry in entries]
@@ -79,7 +93,13 @@ def _record(
     for name, value in entry.description.items():
         setattr(source, name, value)
     source.text, source.reason, source.fingerprint = text, "", sketch
-    source.copy_of_id = next((pk for pk, other in originals if sketch and are_copies(sketch, other)), None)
+    alike = (pk for pk, other in originals if sketch and are_copies(sketch, other))
+    source.copy_of_id = next((pk for pk in alike if not _is_edition_of(pk, entry)), None)
     source.excluded = any(version.excluded for version in versions) or bool(source.copy_of and source.copy_of.excluded)
     source.save()
     return source
+
+
+def _is_edition_of(source_id: int, entry: Entry) -> bool:
+    kind, digest = Source.objects.values_list("kind", "text").get(pk=source_id)
+    return are_editions(text_of(digest), entry.content, are_files=kind == entry.kind == Source.Kind.FILE)

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import astuple
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import lru_cache
 from hashlib import sha256
 
@@ -18,7 +19,7 @@ from research.models.sources import description_of
 from research.sources.reading import Reading
 from research.sources.web.pages import GRACE, Page, PageReader
 from research.sources.web.scope import Scope
-from research.sources.web.search import SearchSettings, search
+from research.sources.web.search import Hit, SearchFailed, SearchSettings, search
 
 SEARCH_FRESH = timedelta(hours=6)
 PAGE_FRESH = timedelta(hours=24)
@@ -63,6 +64,48 @@ def find_urls(text: str, scope: Scope, *, fresh: bool = False) -> list[str]:
     return urls
 
 
+class Searches:
+    """Several web searches, which begin at once and run while the caller does something else."""
+
+    def __init__(self, texts: list[str], scope: Scope, *, fresh: bool = False) -> None:
+        where = (astuple(scope), settings.REDRAFT_SEARCH, settings.SEARXNG_URL)
+        self._keys = {text: cache_key("hits", " ".join(text.casefold().split()), *where) for text in texts}
+        recent = CachedSearch.objects.filter(fetched__gt=timezone.now() - SEARCH_FRESH)
+        rows = recent.in_bulk([] if fresh else self._keys.values())
+        self._cached = {text: list(map(_as_hit, rows[key].hits)) for text, key in self._keys.items() if key in rows}
+        missing = [text for text in texts if text not in self._cached]
+        pool = ThreadPoolExecutor(max(1, len(missing)))
+        self._asked = {
+            text: pool.submit(search, text, scope, search_settings(), _wait_on_own_thread) for text in missing
+        }
+        pool.shutdown(wait=False)
+
+    def results(self, patience: float | None = None) -> tuple[dict[str, list[Hit]], dict[str, SearchFailed]]:
+        """The hits and the failures, by search. One that outlasts `patience` is in neither."""
+        release_connection()
+        done = wait(self._asked.values(), patience).done
+        hits: dict[str, list[Hit]] = {}
+        failures = {}
+        for text, future in self._asked.items():
+            try:
+                hits |= {text: future.result()} if future in done else {}
+            except SearchFailed as failure:
+                failures[text] = failure
+        rows = {self._keys[text]: list(map(_as_row, found)) for text, found in hits.items() if found}
+        _overwrite(CachedSearch, [CachedSearch(key, rows[key], timezone.now()) for key in sorted(rows)])
+        hits |= self._cached
+        return {text: hits[text] for text in self._keys if text in hits}, failures
+
+
+def _as_row(hit: Hit) -> list[str]:
+    return [hit.url, hit.published.isoformat() if hit.published else "", hit.title, hit.snippet]
+
+
+def _as_hit(row: list[str]) -> Hit:
+    url, published, title, snippet = row
+    return Hit(url, date.fromisoformat(published) if published else None, title, snippet)
+
+
 def read_pages(
     urls: list[str], scope: Scope, *, fresh: bool = False, patience: float = 8, grace: float = GRACE
 ) -> list[Page]:
@@ -83,13 +126,14 @@ def read_pages(
 
 @lru_cache(maxsize=1)
 def _reader(private_hosts: tuple[str, ...]) -> PageReader:
-    def wait_on_own_thread(name: str, interval: float) -> None:
-        try:
-            wait_turn(name, interval)
-        finally:
-            connection.close()
+    return PageReader(private_hosts, _wait_on_own_thread)
 
-    return PageReader(private_hosts, wait_on_own_thread)
+
+def _wait_on_own_thread(name: str, interval: float) -> None:
+    try:
+        wait_turn(name, interval)
+    finally:
+        connection.close()
 
 
 def cache_key(*parts: object) -> str:
@@ -102,7 +146,8 @@ def _page_key(url: str) -> str:
 
 
 def _as_page(url: str, row: CachedPage) -> Page:
-    reading = Reading(row.text.content, row.title, row.publisher, row.published, tuple(row.page_starts))
+    links = tuple((label, address) for label, address in row.links)
+    reading = Reading(row.text.content, row.title, row.publisher, row.published, tuple(row.page_starts), links=links)
     return Page(url, row.final_url, reading)
 
 

@@ -24,6 +24,7 @@ from research.runs.starting import (
     clean_question,
     start_research,
 )
+from research.sources.stated_addresses import addresses_in
 from research.sources.web.regions import REGIONS
 from research.sources.web.scope import Scope, host_of, normalise_site
 from research.text.words import printable
@@ -37,7 +38,11 @@ class Command(RedraftCommand):
         add("question", type=argument(clean_question))
         run_options.add_arguments(parser)
         add("--docs", action="append", default=[], type=Path, metavar="PATH", help="a file or folder to research")
-        add("--no-web", action="store_true", help="send no search and read no page but those of --read")
+        add(
+            "--no-web",
+            action="store_true",
+            help="send no search and read no page but those of --read or in the question",
+        )
         add("--audience", type=printable, help="who will read it")
         add("--language", type=argument(_language), help="a code such as ja; by default the question's")
         add("--allow", action="append", default=[], type=argument(normalise_site), metavar="SITE")
@@ -60,7 +65,7 @@ class Command(RedraftCommand):
         add("--output", type=argument(_output_file), metavar="FILE", help="md, html, pdf, docx or json")
 
     def handle(self, *args: Any, **given: Any) -> None:
-        if given["no_web"] and not (given["docs"] or given["read"]):
+        if given["no_web"] and not (given["docs"] or given["read"] or addresses_in(given["question"])):
             raise CommandError("--no-web leaves nothing to research in. Add --docs PATH.", returncode=WRONG_USAGE)
         owner = run_options.first_admin()
         options = run_options.chosen(given, **{name: given[name] for name in ("short", "audience", "language")})

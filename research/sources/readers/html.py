@@ -11,6 +11,7 @@ from lxml.html import HtmlElement
 
 from research.sources.readers.decoding import decode
 from research.sources.readers.limits import LONGEST_TITLE
+from research.sources.readers.links import anchors_in, links_in
 from research.sources.readers.prose import code, heading, join, one_line
 from research.sources.readers.tables import labelled
 from research.sources.reading import Reading, Unreadable
@@ -37,6 +38,7 @@ def read_html(data: bytes, url: str = "") -> Reading:
     tree = trafilatura.load_html(markup if re.search("<(html|body)", markup, re.I) else f"<html>{markup}</html>")
     # The extensive search for a date is slow, and takes any year in the text, such as a copyright's, for the page's.
     about = trafilatura.extract_metadata(tree, url or None, extensive=False) if tree is not None else Document()
+    anchors = anchors_in(tree) if tree is not None else []
     if tree is None or not (text := _main_text(tree)):
         raise Unreadable(
             Message(
@@ -45,7 +47,8 @@ def read_html(data: bytes, url: str = "") -> Reading:
             )
         )
     title, publisher = (one_line(name or "")[:LONGEST_TITLE] for name in (about.title, about.sitename))
-    return Reading(text, title, publisher, date.fromisoformat(about.date) if about.date else None)
+    published = date.fromisoformat(about.date) if about.date else None
+    return Reading(text, title, publisher, published, links=links_in(text, anchors, url))
 
 
 def _main_text(tree: HtmlElement) -> str:

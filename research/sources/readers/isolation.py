@@ -91,9 +91,12 @@ def _watch(child: subprocess.Popen[bytes]) -> bytes:
     )
 
 
-def _revive(published: str | None, page_starts: list[int], **fields: Any) -> Reading:
+def _revive(published: str | None, page_starts: list[int], links: list[list[str]], **fields: Any) -> Reading:
     return Reading(
-        published=date.fromisoformat(published) if published else None, page_starts=(*page_starts,), **fields
+        published=date.fromisoformat(published) if published else None,
+        page_starts=(*page_starts,),
+        links=tuple((label, url) for label, url in links),
+        **fields,
     )
 
 

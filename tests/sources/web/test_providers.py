@@ -65,7 +65,7 @@ def ask(site):
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_results_become_plain_hits(ask, provider):
     published = None if provider == "duckduckgo" else date(2025, 3, 4)
-    assert ask(provider, RESULTS[provider]) == [Hit(URL, published)]
+    assert ask(provider, RESULTS[provider]) == [Hit(URL, published, TITLE, SNIPPET)]
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)

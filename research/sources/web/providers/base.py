@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
+from html import unescape
 from typing import Any
 
 import httpx2
@@ -32,10 +33,12 @@ class SearchSettings:
 
 @dataclass(frozen=True)
 class Hit:
-    """No title or snippet: only what is read from the page itself is evidence."""
+    """The title and snippet say what is worth opening. Only what is read from the page itself is evidence."""
 
     url: str
     published: date | None = None
+    title: str = ""
+    snippet: str = ""
 
 
 class SearchFailed(Exception):
@@ -66,8 +69,12 @@ class TooSlow(SearchFailed):
         )
 
 
-def make_hit(url: object, published: object = None) -> Hit:
-    return Hit(printable(str(url or "")).strip(), _date(published))
+def make_hit(url: object, published: object = None, title: object = "", snippet: object = "") -> Hit:
+    return Hit(printable(str(url or "")).strip(), _date(published), _line(title, 150), _line(snippet, 300))
+
+
+def _line(markup: object, longest: int) -> str:
+    return " ".join(printable(unescape(re.sub(r"</?\w+>", "", str(markup or "")))).split())[:longest]
 
 
 def _date(text: object) -> date | None:

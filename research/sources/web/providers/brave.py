@@ -26,7 +26,10 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
     reply = base.read_json(NAME, response)
     if not reply.get("web") and reply["type"] == "search":  # null or left out when nothing matches
         return []
-    return [base.make_hit(result.get("url"), result.get("page_age")) for result in reply["web"]["results"]]
+    return [
+        base.make_hit(*map(result.get, ("url", "page_age", "title", "description")))
+        for result in reply["web"]["results"]
+    ]
 
 
 def _parameters(query: str, scope: Scope) -> dict[str, str]:

@@ -56,7 +56,7 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
         raise base.TooSlow(NAME) from None
     except DDGSException:
         raise base.Unreachable(NAME) from None
-    return [base.make_hit(_target(result.href)) for result in results or ()]
+    return [base.make_hit(_target(result.href), None, result.title, result.body) for result in results or ()]
 
 
 def _target(link: str) -> str:

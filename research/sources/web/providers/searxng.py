@@ -39,7 +39,9 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
                 name=NAME,
             )
         )
-    return [base.make_hit(result.get("url"), result.get("publishedDate")) for result in reply["results"]]
+    return [
+        base.make_hit(*map(result.get, ("url", "publishedDate", "title", "content"))) for result in reply["results"]
+    ]
 
 
 def _address(settings: base.SearchSettings) -> str:

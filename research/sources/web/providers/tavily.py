@@ -29,7 +29,7 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
             )
         )
     return [
-        base.make_hit(result.get("url"), result.get("published_date"))
+        base.make_hit(*map(result.get, ("url", "published_date", "title", "content")))
         for result in base.read_json(NAME, response)["results"]
     ]
 

@@ -1,0 +1,75 @@
+"""An errand's visit to the web: all of its searches at once, and then all of their pages."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import chain, zip_longest
+
+from django.utils import timezone
+
+from research.models import Lead, Pass, Query, Source
+from research.sources.web.pages import Page
+from research.sources.web.scope import Scope
+from research.sources.web.search import Hit, Offline, SearchFailed
+from research.tools import webcache
+from research.tools.recording import page_entry, record
+from research.tools.shelf import Shelf
+
+PAGES_AN_ERRAND = 12
+_OPENING_PATIENCE = 20  # seconds; a page that was asked for has no stand-in among the others
+
+
+@dataclass
+class Visit:
+    found: list[Source] = field(default_factory=list)
+    opened: dict[str, Source] = field(default_factory=dict)  # by the address asked for
+    unread: dict[str, list[Hit]] = field(default_factory=dict)  # by query, the hits that there was no room for
+    failures: dict[str, SearchFailed] = field(default_factory=dict)  # by query
+
+
+def browse(shelf: Shelf, queries: list[str], addresses: list[str]) -> Visit:
+    visit, scope = Visit(), scope_of(shelf)
+    searches = webcache.Searches(queries, scope, fresh=bool(shelf.since))
+    if addresses:
+        pages = webcache.read_pages(addresses, scope, patience=_OPENING_PATIENCE, grace=1)
+        visit.opened = dict(zip(addresses, record(shelf.query, list(map(page_entry, pages))), strict=True))
+    hits, visit.failures = searches.results()
+    for failure in visit.failures.values():
+        # A network that worked earlier in the run is likely to come back.
+        failure.passing |= isinstance(failure, Offline) and _was_online(shelf.research_pass)
+    keep_leads(shelf.query, chain.from_iterable(hits.values()))
+
+    in_turn = dict.fromkeys(hit.url for hit in chain.from_iterable(zip_longest(*hits.values())) if hit)
+    urls = list(filter(shelf.offers, in_turn))
+    begun = shelf.research_pass.created
+    held = {s.url: s for s in shelf.sources if s.kind == Source.Kind.PAGE and s.text_id and s.read_at >= begun}
+    fetched = [url for url in urls if url not in held][:PAGES_AN_ERRAND]
+    pages = [page for page in webcache.read_pages(fetched, scope) if _is_wanted(page, shelf)] if fetched else []
+    visit.found = record(shelf.query, list(map(page_entry, pages)))
+    visit.found += [held[url] for url in urls if url in held][:PAGES_AN_ERRAND]
+    left = set(urls) - {*fetched, *held}
+    visit.unread = {query: [hit for hit in found if hit.url in left] for query, found in hits.items()}
+    return visit
+
+
+def scope_of(shelf: Shelf) -> Scope:
+    scope = shelf.query.scope
+    if not shelf.since:
+        return scope
+    days = (timezone.now() - shelf.since).days + 1
+    return replace(scope, days=min(days, scope.days or days))
+
+
+def keep_leads(query: Query, hits: Iterable[Hit]) -> None:
+    titles = {hit.url: hit.title for hit in hits}
+    known = set(query.leads.filter(url__in=titles).values_list("url", flat=True))
+    Lead.objects.bulk_create(Lead(query=query, url=url, title=titles[url]) for url in titles if url not in known)
+
+
+def _is_wanted(page: Page, shelf: Shelf) -> bool:
+    """A refresh cannot tell that an undated page is new."""
+    return not shelf.since or bool(page.reading and page.reading.published and page.final_url not in shelf.reported)
+
+
+def _was_online(research_pass: Pass) -> bool:
+    pages = research_pass.query.sources.filter(kind=Source.Kind.PAGE, read_at__gte=research_pass.created)
+    return pages.exclude(text=None).exists()

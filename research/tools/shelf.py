@@ -1,0 +1,78 @@
+"""The documents and pages that a pass may read just now."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from functools import cached_property
+
+from django.db.models import QuerySet
+
+from research.documents.rights import collections_of
+from research.evidence.lookups import Stretches
+from research.models import Collection, Document, Pass, Source, Upload
+from research.models.queries import FINISHED
+from research.sources.names import Label
+from research.tools.readable import Readable
+
+
+class Shelf:
+    """Gives one `Readable` for each text, and never one that a person has excluded."""
+
+    def __init__(self, research_pass: Pass, read: Stretches, only_source: int | None = None) -> None:
+        self.research_pass, self.query, self.only_source = research_pass, research_pass.query, only_source
+        self.since = _last_report(research_pass) if research_pass.kind == Pass.Kind.REFRESH else None
+        self.may_browse = self.query.use_web and not only_source
+        self.collections: list[Collection] = [] if only_source else list(collections_of(self.query))
+        self.sources = list(self.query.sources.defer("fingerprint", "links"))
+        self.excluded = {source.url for source in self.sources if source.excluded}
+        earlier = (source for source in self.sources if source.text_id and source.read_at < research_pass.created)
+        self.reported = {source.url for source in earlier} if self.since else set()  # a refresh passes over these
+        self._read = read
+        self._files = {(source.url, source.text_id): source for source in self.sources if source.kind == "file"}
+        self._readables: dict[tuple[str, str | None], Readable] = {}
+
+    @cached_property
+    def documents(self) -> QuerySet[Document]:
+        ready = Document.objects.filter(upload__collection__in=self.collections, upload__state=Upload.State.READY)
+        return ready.filter(upload__created__gt=self.since) if self.since else ready
+
+    @cached_property
+    def searched(self) -> list[int] | None:
+        """The ids of the documents that a search keeps to; None for all."""
+        return list(self.documents.values_list("pk", flat=True)) if self.since else None
+
+    @cached_property
+    def labels(self) -> dict[int, Label]:
+        rows = self.documents.order_by("pk").values_list("pk", "upload__name", "external_id", "title")
+        labels = {pk: Label(f"{name}#{row}" if row else name, title) for pk, name, row, title in rows}
+        return {pk: label for pk, label in labels.items() if self.offers(label.address)}
+
+    @cached_property
+    def in_hand(self) -> list[Readable]:
+        """The sources that no collection's index holds: the newest version of each page that the run has read."""
+        if self.only_source:
+            return self.from_sources(source for source in self.sources if source.pk == self.only_source)
+        pages = {page.url: page for page in self.sources if page.kind == Source.Kind.PAGE and page.text_id}
+        return self.from_sources(page for page in pages.values() if self.offers(page.url) and not page.stale_quotes)
+
+    def offers(self, address: str) -> bool:
+        return address not in self.excluded and address not in self.reported
+
+    def from_ids(self, ids: Iterable[int]) -> dict[int, Readable]:
+        """In the order given."""
+        wanted = list(dict.fromkeys(ids))
+        found = self.documents.select_related("upload").defer("links").in_bulk(wanted)
+        documents = (found[pk] for pk in wanted if pk in found and self.offers(found[pk].address))
+        return {d.pk: self._readable(d, d.address, self._files.get((d.address, d.text_id))) for d in documents}
+
+    def from_sources(self, sources: Iterable[Source]) -> list[Readable]:
+        usable = (source for source in sources if source.text_id and not source.excluded)
+        return list(dict.fromkeys(self._readable(source, source.url, source) for source in usable))
+
+    def _readable(self, row: Document | Source, address: str, source: Source | None) -> Readable:
+        read = sorted(self._read.get(source.pk, [])) if source else []
+        return self._readables.setdefault((address, row.text_id), Readable(row, address, source, read))
+
+
+def _last_report(research_pass: Pass) -> datetime:
+    earlier = research_pass.query.passes.filter(pk__lt=research_pass.pk, kind__in=[Pass.Kind.FIRST, Pass.Kind.REFRESH])
+    return (earlier.filter(status__in=FINISHED).order_by("pk").last() or research_pass).created
