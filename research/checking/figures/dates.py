@@ -17,6 +17,7 @@ _NUMERIC = (
     rf"(?<![\d/])(?P<month>0\d|1[012])/{_YEAR}",
     r"(?<![\d.])(?P<year>20[1-8]\d)[-/](?P<month>0\d)(?![\d-])",  # 2001-05 is a range of years
 )
+_MORE_YEARS = re.compile(r"(?:(?:,? and |, | \| | )[12]\d{3}(?![.,]?\d))*")
 _ALSO_WORDS = ("may", "march", "mar", "august", "mars")
 _BEFORE_A_MONTH = re.compile(r"\b(?:in|since|until|early|late|mid|last|next|during|im|en|em|в)[ -]$", re.IGNORECASE)
 
@@ -73,7 +74,9 @@ def _dates(match: re.Match[str], language: str) -> list[Date]:
     if name in _ALSO_WORDS and "year" not in parts and (language == "en" or not parts):
         return []
     year, month = parts.get("year", 0), parts.get("month") or month_names(language).get(name.lower(), 0)
-    years = (2000 + year, 1900 + year) if "year" in parts and year < 100 else (year,)
+    years: tuple[int, ...] = (2000 + year, 1900 + year) if "year" in parts and year < 100 else (year,)
+    if parts.keys() == {"day", "year"} and (more := _MORE_YEARS.match(match.string, match.end())):
+        years += tuple(map(int, re.findall(r"\d+", more[0])))  # a table's header: December 31, 2022 2021 2020
     if "either" in parts:
         orders = [[(parts["either"], parts["other"]), (parts["other"], parts["either"])]]
     else:

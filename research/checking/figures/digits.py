@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
+from math import prod
 
 from research.checking.figures.figure import Figure
 from research.checking.figures.lexicon import any_of, scale_words
@@ -17,6 +18,8 @@ _HAN_NUMERAL = (
     rf"(?:{_NUMBER} ?[多余]?{_SCALE}+(?: (?=\d+{_SCALE}))?)+(?:\d{{1,4}}(?![\d.,]))?|{_HAN}+(?:[点點]{_HAN}+)?"
 )
 _COUNTER = re.compile(rf"[年人円元名件個个社台倍歳岁回次家国吨美ド多余]|{PERCENT}")
+_BEFORE_A_SHORT_YEAR = re.compile(r"(?:\B['’]|(?:[FC]Y|[Ff]iscal|[1-4]Q|[12]H|Q[1-4])[ '’]?(?:\d\d[-–/])?)$")
+_FEW = re.compile("つ|[社点期]|[かヶカ]年|年[間分]")
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911, "民国": 1911}
 
 
@@ -41,7 +44,8 @@ def _pattern(language: str) -> re.Pattern[str]:
 def _han_figure(match: re.Match[str]) -> Figure:
     numeral, before, after = match[0], _before(match), match.string[match.end() :][:12]
     parts = han_parts(re.sub("[多余]", "", numeral))
-    value = combine(parts)
+    is_in_units = numeral[0].isdecimal() and all(is_scale for _, is_scale in parts[1:])  # 4,795百万, 1,200千
+    value = prod((number for number, _ in parts), start=Decimal(1)) if is_in_units else combine(parts)
     last_number = max((place for place, (_, is_scale) in enumerate(parts) if not is_scale), default=0)
     step = _step(parts[last_number][0]) * combine(parts[last_number + 1 :] or [(Decimal(1), False)])
     # Without a counter, Han numerals are mostly parts of words: 一部, 十分, 千葉.
@@ -59,9 +63,10 @@ def _figure(match: re.Match[str], language: str) -> Figure:
     if match["scale"] or match["power"]:
         return _scaled(match, values, language)
     named = re.search(r"(?:[A-Za-z]|(?:m|[a-z]{2}|[.,)])\^)$", before) and not re.search(
-        rf"(?:{CURRENCY}|\bv|FY)$", before
+        rf"(?:{CURRENCY}|\bv|[FC]Y|\d[QH])$", before
     )
     is_version = re.fullmatch(r"\d+\.\d+", digits) and re.search(r"(?:[A-Z][A-Za-z]*|version|\bv)[ -]?$", before)
+    is_few = len(digits) == 1 and bool(_FEW.match(after))  # Japanese has 3社 where English spells "three firms"
     return Figure(
         digits,
         _years(values[0], before, after) + values[1:],
@@ -69,7 +74,7 @@ def _figure(match: re.Match[str], language: str) -> Figure:
         _step(values[0]),
         version=digits if is_version else "",
         period=10 if re.match("['’]?s\\b|年代|er\\b", after) and digits.endswith("0") else 0,
-        loose=bool(named and len(digits) < 3) or (before.endswith(":") and digits == "00"),
+        loose=bool(named and len(digits) < 3) or (before.endswith(":") and digits == "00") or is_few,
     )
 
 
@@ -91,7 +96,7 @@ def _years(value: Decimal, before: str, after: str) -> tuple[Decimal, ...]:
         return (value + _ERAS[before[-2:]], value)
     if value < 12 and re.match(r"(?::\d\d)? ?p\.?m\b", after, re.IGNORECASE):
         return (value, value + 12)
-    short_year = re.search(r"(?:\B['’]|FY ?)$", before) or re.match("0?['’]?s\\b|年代", after)
+    short_year = _BEFORE_A_SHORT_YEAR.search(before) or re.match("0?['’]?s\\b|年[代度]|(?:[-–〜~・]\\d\\d)年度", after)
     if value < 100 and (short_year or (before.endswith(" in ") and re.match("[.,;]|$", after))):
         return (value, value + 1900, value + 2000)
     return (value,)

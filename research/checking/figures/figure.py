@@ -8,6 +8,8 @@ from research.checking.figures.units import convert
 
 Hedge = Literal["", "about", "over", "under"]
 _FURTHEST_ROUNDING = Decimal("0.1")
+_FURTHEST_ZEROS = Decimal("0.015")
+_FURTHEST_CUT = Decimal("0.001")
 _FURTHEST_BOUND = Decimal("0.25")
 
 
@@ -52,10 +54,14 @@ class Figure:
         return any(self._rounds(exact, value) for value in self.values)
 
     def _rounds(self, exact: Decimal, value: Decimal) -> bool:
-        if not self.hedge:
-            slack = min(self.step / 2, value * _FURTHEST_ROUNDING) if self.scaled else self.step / 2
-            return abs(exact - value) <= slack
+        if not (self.hedge or self.scaled):
+            return abs(exact - value) <= self.step / 2
         coarse = self._coarse_step(value)
+        if not self.hedge:
+            # The zeros of "$480 million" and 73億200万 may be no digits, and Japanese accounts cut off, not round.
+            slack = max(min(self.step / 2, value * _FURTHEST_ROUNDING), min(coarse / 2, value * _FURTHEST_ZEROS))
+            cut = 0 if self.text.isascii() else min(coarse, value * _FURTHEST_CUT)
+            return abs(exact - value) <= slack or 0 < exact - value < cut
         if self.hedge == "about":
             return abs(exact - value) <= max(self.step / 2, min(coarse / 2, value * _FURTHEST_ROUNDING))
         beyond = exact - value if self.hedge == "over" else value - exact
@@ -64,7 +70,7 @@ class Figure:
     def _coarse_step(self, value: Decimal) -> Decimal:
         """After a hedge, the zeros of 1,200 are not digits, and "over 75" counts in fives."""
         _, digits, exponent = value.normalize().as_tuple()
-        in_fives = self.hedge != "about" and len(digits) == 2 and digits[-1] == 5 and value >= 10 * self.step
+        in_fives = self.hedge in ("over", "under") and len(digits) == 2 and digits[-1] == 5 and value >= 10 * self.step
         return Decimal(10) ** int(exponent) * (5 if in_fives else 1) if self.step >= 1 else self.step
 
     def _spans(self, year: Decimal) -> bool:

@@ -26,6 +26,8 @@ _LIST_NUMBER = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _INLINE_ITEM = re.compile(r"(?<=\s)\(?(\d\d?)[.)](?= \w)")
+_ROW_NUMBER = re.compile(r"^\| ?1?\d\.? ?(?=\| ?[^\W\d])")
+_CODE = re.compile(r"(?<![\\`])(`+)(?!`).+?(?<!`)\1(?!`)")
 _ADDRESS = re.compile(r"https?://[^\s)]+")
 _LONGEST_NUMBER = 40
 
@@ -51,10 +53,16 @@ def figures(text: str) -> frozenset[Hashable]:
     )
 
 
+def read_claim(sentence: str) -> Reading:
+    """What a sentence asserts. Code is often an example, with values of the writer's own."""
+    return read_sentence(_CODE.sub("¦", sentence))
+
+
 @lru_cache(maxsize=2048)
 def read_sentence(sentence: str) -> Reading:
     """Leaves out what states nothing: markup, citation markers, addresses and list numbers."""
     text = _ADDRESS.sub("", normalise(plain(lift_markers(re.sub("[①-⑳]", "", sentence))[0])))
+    text = _ROW_NUMBER.sub("|", text)
     numbers = [int(number) for number in _INLINE_ITEM.findall(" " + text)]
     if len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1)):
         text = _INLINE_ITEM.sub("", " " + text)

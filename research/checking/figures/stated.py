@@ -2,23 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from decimal import Decimal
 
 from research.checking.figures.dates import Day
 from research.checking.figures.figure import Figure
+from research.checking.figures.names import numbers_in_names
 from research.checking.figures.quotations import missing_quotation
-from research.checking.figures.reading import Reading, read, read_sentence
+from research.checking.figures.reading import Reading, read, read_claim
 from research.checking.figures.spelled import implied_figures
+from research.checking.figures.tables import as_written, at_scale, cells, sizes_for
 from research.text.messages import Message
 
-_TABLE_SCALE = re.compile(r"(?:\bin |\(\W?|\$ ?)(thousand|million|billion)s?\b", re.IGNORECASE)
-_SIZES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+_RELEASES = re.compile(
+    r"(?<![\d.$€£])(\d+)\.(\d\d?)(?: ?[-–—〜~] ?| to | through |から)(?:[A-Z][a-z]+ ?)?\1\.(\d\d?)(?!\d| ?%)"
+)
+_MOST_RELEASES = 12
 
 
 def veto(sentence: str, evidence: Sequence[str]) -> str:
     """Why the evidence cannot support this inline Markdown, or "" when code sees nothing wrong."""
-    claim, passages = read_sentence(sentence), [read(passage) for passage in evidence]
+    claim, passages = read_claim(sentence), [read(passage) for passage in evidence]
     if date := missing_date(claim, passages):
         return Message("date_not_stated", "The evidence does not give the date %(date)s.", date=date)
     if figure := next(missing_figures(claim, passages), None):
@@ -36,7 +39,7 @@ def shown(figure: Figure) -> str:
 
 def missing_date(claim: Reading, passages: Sequence[Reading]) -> str:
     days = [day for passage in passages for date in passage.dates for day in date.readings]
-    years = {value for passage in passages for figure in _stated(passage) for value in figure.values}
+    years = {value for figure in _stated(passages) for value in figure.values}
     for date in claim.dates:
         if not date.loose and not any(_is_day(day, stated, years) for day in date.readings for stated in days):
             return date.text
@@ -44,10 +47,13 @@ def missing_date(claim: Reading, passages: Sequence[Reading]) -> str:
 
 
 def missing_figures(claim: Reading, passages: Sequence[Reading]) -> Iterator[Figure]:
-    stated = [figure for passage in passages for figure in _stated(passage)]
+    stated = list(_stated(passages))
     given = [whole for whole in claim.fractions if _is_given(whole, stated)]
+    names = numbers_in_names(claim, passages)
     for figure in claim.figures:
-        if _is_given(figure, stated) or any(whole.start <= figure.start < whole.end for whole in given):
+        if figure in names or any(whole.start <= figure.start < whole.end for whole in given):
+            continue
+        if any(_is_given(meant, stated) for meant in as_written(figure, claim)):
             continue
         if not figure.loose or _is_contradicted(figure, claim, passages):
             yield figure
@@ -62,29 +68,28 @@ def _is_day(day: Day, stated: Day, years: set[Decimal]) -> bool:
 def _is_given(figure: Figure, stated: Sequence[Figure]) -> bool:
     if any(map(figure.is_given_by, stated)):
         return True
-    parts = _side_by_side(figure)
+    parts = cells(figure)
     return bool(parts) and all(_is_given(part, stated) for part in parts)
 
 
-def _side_by_side(figure: Figure) -> list[Figure]:
-    """ "12 500" may be two numbers."""
-    if not re.fullmatch(r"\d+(?: \d+)+", figure.text):
-        return []
-    return [replace(figure, text=part, values=(Decimal(part),)) for part in figure.text.split()]
+def _stated(passages: Sequence[Reading]) -> Iterator[Figure]:
+    """Every figure that the passages can be read to give."""
+    for passage, sizes in zip(passages, sizes_for(passages), strict=True):
+        yield from passage.fractions
+        yield from implied_figures(passage.text)
+        yield from _releases_between(passage.text)
+        for figure in passage.figures:
+            yield from (at_scale(one, size) for one in (figure, *cells(figure)) for size in (1, *sizes))
+        for day in (day for date in passage.dates for day in date.readings):
+            yield from (Figure(str(part), (Decimal(part),), unit="date") for part in (day.year, day.day) if part)
 
 
-def _stated(passage: Reading) -> Iterator[Figure]:
-    """Every figure that the passage can be read to give."""
-    yield from passage.fractions
-    yield from implied_figures(passage.text)
-    sizes = {_SIZES[word.lower()] for word in _TABLE_SCALE.findall(passage.text)}
-    for figure in passage.figures:
-        yield figure
-        yield from _side_by_side(figure)
-        for size in sizes:
-            yield replace(figure, text="", values=tuple(value * size for value in figure.values))
-    for day in (day for date in passage.dates for day in date.readings):
-        yield from (Figure(str(part), (Decimal(part),), unit="date") for part in (day.year, day.day) if part)
+def _releases_between(text: str) -> Iterator[Figure]:
+    """ "3.10 to 3.13" takes in 3.11."""
+    for major, first, last in _RELEASES.findall(text):
+        if int(last) - int(first) <= _MOST_RELEASES:
+            for version in (f"{major}.{minor}" for minor in range(int(first), int(last))):
+                yield Figure(version, (Decimal(version),), unit="release", version=version)
 
 
 def _is_contradicted(figure: Figure, claim: Reading, passages: Sequence[Reading]) -> bool:

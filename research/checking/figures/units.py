@@ -9,10 +9,15 @@ PERCENT = (
     r"%|٪|パーセント|퍼센트|ポイント|[个個]百分[点點]|"
     r"(?:per[ -]?cent\w*|pct|pp|pro[cz]ent\w*|pour ?cent|por ?ci?ento?|per ?cento|процент\w*)\b"
 )
-CURRENCY = r"[$€£¥₹₩₽]|\b(?:USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|Rs)"
-_CURRENCIES = {"$": "usd dollar dollars", "€": "eur euro euros", "£": "gbp", "¥": "jpy cny rmb yen yuan 円 元"}
+CURRENCY = r"[$€£¥₹₩₽]|\b(?:USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|HKD|SGD|KRW|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|RUB|Rs)"
+_CURRENCIES = {
+    "$": "usd dollar dollars ドル 米ドル 美元",
+    "€": "eur euro euros ユーロ",
+    "£": "gbp",
+    "¥": "jpy cny rmb yen yuan 円 元",
+}
 _SIGNS = {name: sign for sign, names in _CURRENCIES.items() for name in names.split()}
-_WORD_AFTER = re.compile(rf"[ -]?(?:(?:°|degrees )\s?([CF])|([{UNSPACED}$€£¥]|[^\W\d_]+(?:/h)?))")
+_WORD_AFTER = re.compile(rf"[ -]?(?:(?:°|degrees )\s?([CF])|(米?ドル|美元|ユーロ|[{UNSPACED}$€£¥]|[^\W\d_]+(?:/h)?))")
 _MEASURES = {
     "length": "mm millimetre millimeter=0.001|cm centimetre centimeter=0.01|m metre meter=1|km kilometre kilometer=1000"
     "|inch inche=0.0254|ft foot feet=0.3048|yard=0.9144|mi mile=1609.344",
@@ -55,7 +60,11 @@ def unit_of(before: str, after: str) -> str:
 
 def is_measure(unit: str) -> bool:
     """Whether it is a unit proper, and not merely the next word."""
-    return unit in _SIZES or unit in ("%", "°C", "°F") or bool(re.fullmatch(CURRENCY, unit))
+    return unit in _SIZES or unit in ("%", "°C", "°F") or is_money(unit)
+
+
+def is_money(unit: str) -> bool:
+    return bool(re.fullmatch(CURRENCY, unit))
 
 
 def convert(value: Decimal, unit: str, wanted: str) -> Decimal | None:

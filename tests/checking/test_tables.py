@@ -1,0 +1,95 @@
+import random
+from itertools import permutations
+
+import pytest
+
+from research.checking.figures import veto, veto_derived
+
+REVENUE = ["Revenue $ 6,401,705 $ 5,154,230 $ 4,295,811", "Selected data (dollars in thousands)", "2017 2016 2015"]
+ACCOUNTS = [
+    "(Millions, except per share amounts)",
+    "Years ended December 31, 2022 2021 2020",
+    "Net sales $ 24,318 $ 25,467 $ 22,093",
+    "Cost of sales 13,232 12,795 11,605 Gain on disposals (1,724) (312) (389) Impairment 271 145 366",
+    "Operating income 4,539 5,369 5,161",
+    "Cash from operations 3,891 5,454 6,113",
+    "Purchases of equipment (1,249) (1,103) (1,001)",
+    "Total debt $ 11,939 $ 12,363 $ 13,795",
+]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Revenue was $6.4 billion in FY17.",
+        "Revenue was $6,402 million.",
+        "2017年度の売上高は64.0億ドルだった。",
+        "売上高は64億200万ドルだった。",
+        "売上高は64億100万ドルだった。",
+        "売上高は6,401.7百万ドルだった。",
+        "| Revenue | 4,295.8 | 5,154.2 | 6,401.7 |",
+        "| 売上高 | 43.0 | 51.5 | 64.0 |",
+    ],
+)
+def test_a_scale_in_another_string_applies_and_may_be_rounded(sentence):
+    assert (veto(sentence, REVENUE), veto_derived(sentence, REVENUE)) == ("", "")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["It was $6.5 billion.", "売上高は64億500万ドル。", "| Revenue | 6,410.7 |", "It was $6.4tn."],
+)
+def test_a_wrong_rounding_or_scale_is_vetoed(sentence):
+    assert veto(sentence, REVENUE)
+
+
+@pytest.mark.parametrize("heading", ["(in millions of dollars)", "(Millions)", "Sales ($m)", "（単位：百万ドル）"])
+def test_a_heading_gives_its_scale_in_many_ways(heading):
+    assert veto("Sales were $4.2 billion.", ["Sales were 4,213", heading]) == ""
+    assert veto("Sales were $4.2 billion.", ["Sales were 4,213"])
+
+
+def test_a_row_quoted_without_its_heading_may_have_any_usual_scale():
+    assert veto("The charge was $145 million.", ["Impairment 271 145 366"]) == ""
+    assert veto("The charge was $154 million.", ["Impairment 271 145 366"])
+
+
+def test_a_fiscal_year_is_the_same_in_every_spelling():
+    spellings = [
+        "It rose in FY2017.",
+        "It rose in fiscal 2017.",
+        "It rose in FY17.",
+        "2017年度に増えた。",
+        "17年度に増えた。",
+    ]
+    assert [pair for pair in permutations(spellings, 2) if veto(pair[0], pair[1:])] == []
+
+
+def test_a_headers_day_goes_with_each_of_its_years():
+    assert veto("Debt was $12.4 billion on December 31, 2021.", ACCOUNTS) == ""
+    assert veto("Debt was $12.4 billion on December 31, 2019.", ACCOUNTS)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Sales fell 4.5%, or $1.15 billion.",
+        "The operating margin was 18.7%.",
+        "The margin fell 2.4 points.",
+        "The margin fell 242 basis points.",
+        "Free cash flow was $2,642 million, 10.9% of sales.",
+        "Free cash flow was 10.9% of sales.",
+        "Without the gain and the impairment, income was $3,086 million, a margin of 12.7%.",
+        "Debt is 3.1x operating cash flow and 4.5 times free cash flow.",
+        "| Acme | −4.5% | 18.7% | 2,642 | 10.9% | 11.9 |",
+        "フリーキャッシュフローは26億4,200万ドルで、営業利益率は2.4ポイント下がった。",
+    ],
+)
+def test_what_an_analyst_works_out_from_many_rows_passes(sentence):
+    assert veto_derived(sentence, ACCOUNTS) == ""
+
+
+def test_an_arbitrary_amount_seldom_follows_from_a_table():
+    rng = random.Random(1)
+    passed = [not veto_derived(f"The rest is ${rng.randint(1000, 30000):,} million.", ACCOUNTS) for _ in range(40)]
+    assert sum(passed) <= 8
