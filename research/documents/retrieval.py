@@ -4,14 +4,14 @@ import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import TypeVar
+from uuid import UUID
 
 from filelock import Timeout
 
 from research.documents.indexing import with_index
-from research.documents.storage import index_path
 from research.models import Collection, Document, Upload
 from research.sources.index import Found, Index
-from research.sources.passages import Span, cut_passages
+from research.sources.passages import Span
 
 T = TypeVar("T")
 _PATIENCE_SECONDS = 1
@@ -23,30 +23,41 @@ class IndexBusy(Exception):
     """Another thread or process is building the index."""
 
 
-def best_in(
-    collections: Iterable[Collection], text: str, limit: int, among: Sequence[int] | None = None
-) -> list[Found]:
-    """`among` keeps to the documents with these ids."""
-    each = (_use(collection, lambda index: index.search(text, limit, among)) for collection in collections)
-    return sorted((hit for found in each for hit in found), key=lambda hit: -hit.score)[:limit]
+class Indexes:
+    """Some collections' indexes, for a few searches in a row. Each is brought up to date once. Raises IndexBusy."""
 
+    def __init__(self, collections: Iterable[Collection]) -> None:
+        self._ids = [collection.pk for collection in collections]
+        self._current: dict[UUID, Index] = {}
 
-def holding(collections: Iterable[Collection], words: str, limit: int, among: Sequence[int] | None = None) -> list[int]:
-    """The ids of the documents that may hold these exact words."""
-    ids = [pk for collection in collections for pk in _use(collection, lambda index: index.holding(words))]
-    return (ids if among is None else sorted(set(ids).intersection(among)))[:limit]
+    def search(self, text: str, limit: int, among: Sequence[int] | None = None) -> list[Found]:
+        """`among` keeps to the documents with these ids."""
+        found = [hit for pk in self._ids for hit in self._use(pk, lambda index: index.search(text, limit, among))]
+        return sorted(found, key=lambda hit: -hit.score)[:limit]
 
+    def holding(self, words: str, limit: int, among: Sequence[int] | None = None) -> list[int]:
+        """The ids of the documents that may hold these exact words."""
+        ids = [found for pk in self._ids for found in self._use(pk, lambda index: index.holding(words))]
+        return (ids if among is None else sorted(set(ids).intersection(among)))[:limit]
 
-def passages_in(document: Document) -> list[Span]:
-    """From the index, as cutting a long document anew is slow."""
-    with suppress(sqlite3.DatabaseError):  # the next search mends a damaged index
-        if spans := Index(index_path(document.upload.collection_id)).passages(document.pk):
-            return spans
-    return cut_passages(document.text.content)
+    def passages(self, document: Document) -> list[Span]:
+        return self._use(document.upload.collection_id, lambda index: index.passages(document.pk))
+
+    def _use(self, collection_id: UUID, use: Callable[[Index], T]) -> T:
+        if collection_id in self._current:
+            with suppress(sqlite3.DatabaseError):  # `with_index` mends a damaged one
+                return use(self._current[collection_id])
+        try:
+            self._current[collection_id], result = with_index(
+                collection_id, lambda index: (index, use(index)), patience=_PATIENCE_SECONDS
+            )
+        except Timeout as error:
+            raise IndexBusy from error
+        return result
 
 
 def search_collections(collections: Iterable[Collection], text: str, limit: int) -> list[tuple[Document, Found]]:
-    best = best_in(collections, text, limit)
+    best = Indexes(collections).search(text, limit)
     ready = Document.objects.filter(upload__state=Upload.State.READY).select_related("upload", "text")
     documents = ready.in_bulk({hit.document_id for hit in best})
     return [(documents[hit.document_id], hit) for hit in best if hit.document_id in documents]
@@ -66,10 +77,3 @@ def search_within(
         return found[:limit]
     weighed = ((document, hit, closeness.get((hit.document_id, hit.start), 0)) for document, hit in found)
     return [(document, hit._replace(score=hit.score * share)) for document, hit, share in weighed if share >= _NEAR]
-
-
-def _use(collection: Collection, use: Callable[[Index], T]) -> T:
-    try:
-        return with_index(collection.pk, use, patience=_PATIENCE_SECONDS)
-    except Timeout as error:
-        raise IndexBusy from error

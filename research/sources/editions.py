@@ -13,6 +13,7 @@ _SPELLED_FIGURES = """one two three four five six seven eight nine ten eleven tw
 sixty seventy eighty ninety hundred thousand million billion january february march april may june july august september
 october november december"""
 _SPELLED = frozenset(_SPELLED_FIGURES.split())
+_NEGATIONS = frozenset(["not", "no", "never"])
 _FRAME = 2  # sentences at either end, where a carrier puts its own name and date
 _BYLINE = 6  # words
 _ALIKE = 0.6
@@ -28,8 +29,8 @@ class _Sentence(NamedTuple):
 def are_editions(one: str, other: str, *, are_files: bool) -> bool:
     """For two texts that have much in common.
 
-    Sites edit a release lightly, so pages differ only where the same sentence has other figures or dates. Nobody
-    edits the files that they hand in, so any change to the body of one counts.
+    Sites edit a release lightly, so pages differ only where the same sentence has other figures or dates, or is
+    negated. Nobody edits the files that they hand in, so any change to the body of one counts.
     """
     first, second = _sentences(one), _sentences(other)
     left, right = _own(first, second, are_files), _own(second, first, are_files)
@@ -73,4 +74,5 @@ def _conflict(a: _Sentence, b: _Sentence, are_files: bool) -> bool:
     if len(a.words & b.words) < _ALIKE * len(a.words | b.words):
         return False
     is_reworded = are_files and a.words != b.words and len(a.words) > _BYLINE
-    return is_reworded or bool(a.figures - b.figures and b.figures - a.figures)
+    is_negated = bool(a.words & _NEGATIONS) != bool(b.words & _NEGATIONS) and not a.is_frame
+    return is_reworded or is_negated or bool(a.figures - b.figures and b.figures - a.figures)

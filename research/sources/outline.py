@@ -10,7 +10,9 @@ T = TypeVar("T")
 _TABLES = ("csv", "tsv", "xlsx")
 _SAMPLE = 20_000  # characters
 _SHORT_LINE = re.compile(r"(?:\A|(?<=\n\n))(#{1,6} +[^\n]{1,300}|[^\n]{4,120})(?=\n\n|\Z)")
-_IN_CAPITALS = re.compile(r"[^\W\d_]{3,}\W.*[^\W\d_]{3}|[^\W\d_]{6}")
+_IN_CAPITALS = re.compile(
+    r"(?:\w{1,9} \w{1,3}\. )?[^\W\d_]{3}[^\d]{3,}(?:\d{1,4}\D*)?(?<![.,;:])"
+)  # "ITEM 2. PROPERTIES"
 _CHARACTERS_A_HEADING = 20_000
 
 
@@ -19,14 +21,19 @@ def short_lines(text: str) -> list[tuple[str, int]]:
     return [(match[1], match.start()) for match in _SHORT_LINE.finditer(text)]
 
 
+def unmarked_headings(text: str) -> dict[int, str]:
+    """By where they start, the lines in capitals of a long text that marks few headings, as many PDFs do."""
+    if (text.count("\n# ") + 1) * _CHARACTERS_A_HEADING >= len(text):
+        return {}
+    return {start: line for line, start in short_lines(text) if line.isupper() and _IN_CAPITALS.fullmatch(line)}
+
+
 def headings(text: str) -> dict[str, int]:
-    """Where each first stands. A long text that marks few, as many PDFs do, also has its lines in capitals."""
-    lines = short_lines(text)
-    is_sparse = sum(line.startswith("#") for line, _ in lines) * _CHARACTERS_A_HEADING < len(text)
+    """Where each first stands."""
+    marked = {start: line[2:] for line, start in short_lines(text) if line.startswith("# ")}
     found: dict[str, int] = {}
-    for line, start in lines:
-        if line.startswith("# ") or (is_sparse and line.isupper() and _IN_CAPITALS.match(line)):
-            found.setdefault(line.removeprefix("# ")[:80], start)
+    for start, heading in sorted((marked | unmarked_headings(text)).items()):
+        found.setdefault(heading[:80], start)
     return found
 
 

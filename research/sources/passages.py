@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from research.sources.outline import unmarked_headings
 from research.text.sentences import sentence_spans
 from research.text.words import count_words
 
@@ -54,6 +55,7 @@ def _sections(text: str) -> Iterator[tuple[str, list[_Piece]]]:
     heading = ""
     pieces: list[_Piece] = []
     headings: list[_Piece] = []
+    unmarked = unmarked_headings(text)
     for paragraph in _PARAGRAPH.finditer(text):
         parts = _split(text, _piece(text, paragraph.start(), paragraph.start() + len(paragraph[0].rstrip())))
         if title := _HEADING.fullmatch(paragraph[0]):
@@ -62,6 +64,11 @@ def _sections(text: str) -> Iterator[tuple[str, list[_Piece]]]:
             heading, pieces = title[1].strip(), []
             headings += parts
         else:
+            if paragraph.start() in unmarked:  # it stays in the text, as it may be no heading after all
+                if sum(piece.words for piece in pieces) >= FEWEST_WORDS:
+                    yield heading, pieces
+                    pieces = []
+                heading = unmarked[paragraph.start()]
             pieces += [*headings, *parts] if len(headings) > 1 else parts
             headings = []
     if pieces or headings:

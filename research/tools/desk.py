@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from research.documents.retrieval import best_in
 from research.evidence.lookups import Errand
 from research.models import Document, Pass, Source
 from research.sources.index import Found, MemoryIndex
@@ -72,7 +71,7 @@ class Desk:
         return [page for page in pages if page not in self.named]
 
     def rank_documents(self, query: str, among: Sequence[int] | None) -> Ranking:
-        found = best_in(self.shelf.collections, query, self._limit, among)
+        found = self.shelf.indexes.search(query, self._limit, among)
         return self._weighed(query, found, self.shelf.from_ids(hit.document_id for hit in found))
 
     def rank(self, query: str, readables: Sequence[Readable]) -> list[Ranking]:

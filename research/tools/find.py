@@ -2,7 +2,6 @@
 
 from itertools import chain, islice, zip_longest
 
-from research.documents.retrieval import holding
 from research.evidence.lookups import Lookup
 from research.sources.exact import exact_pattern
 from research.tools.desk import Desk
@@ -40,7 +39,7 @@ def run(lookup: Lookup, desk: Desk) -> Outcome:
 def _likely(words: str, desk: Desk) -> list[Readable]:
     """The index says which documents can hold the words, so that the others are not loaded."""
     shelf = desk.shelf
-    documents = shelf.from_ids(holding(shelf.collections, words, _MOST_SOURCES + 1, shelf.searched))
+    documents = shelf.from_ids(shelf.indexes.holding(words, _MOST_SOURCES + 1, shelf.searched))
     return list(dict.fromkeys([*desk.named, *desk.pages, *documents.values(), *reversed(shelf.in_hand)]))
 
 

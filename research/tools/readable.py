@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from research.documents.retrieval import passages_in
+from research.documents.retrieval import Indexes
 from research.models import Document, Source
 from research.sources.passages import Span, passages_of
 from research.text.words import estimate_tokens
@@ -20,6 +20,7 @@ class Readable:
     address: str
     source: Source | None
     read: list[tuple[int, int]]  # the stretches that the run has read, in order
+    indexes: Indexes
 
     @property
     def title(self) -> str:
@@ -31,8 +32,8 @@ class Readable:
 
     @cached_property
     def excerpts(self) -> list["Excerpt"]:
-        """All of it, in order."""
-        spans = passages_in(self.row) if isinstance(self.row, Document) else passages_of(self.text)
+        """All of it, in order. A document's come from its index, as cutting a long text anew is slow."""
+        spans = self.indexes.passages(self.row) if isinstance(self.row, Document) else passages_of(self.text)
         return [Excerpt(self, span) for span in spans]
 
     def between(self, start: int, end: int) -> list["Excerpt"]:

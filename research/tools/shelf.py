@@ -6,9 +6,10 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 
+from research.documents.retrieval import Indexes
 from research.documents.rights import collections_of
 from research.evidence.lookups import Stretches
-from research.models import Collection, Document, Pass, Source, Upload
+from research.models import Document, Pass, Source, Upload
 from research.models.queries import FINISHED
 from research.sources.names import Label
 from research.tools.readable import Readable
@@ -21,18 +22,21 @@ class Shelf:
         self.research_pass, self.query, self.only_source = research_pass, research_pass.query, only_source
         self.since = _last_report(research_pass) if research_pass.kind == Pass.Kind.REFRESH else None
         self.may_browse = self.query.use_web and not only_source
-        self.collections: list[Collection] = [] if only_source else list(collections_of(self.query))
+        self._collections = [] if only_source else list(collections_of(self.query))
+        self.indexes = Indexes(self._collections)
         self.sources = list(self.query.sources.defer("fingerprint", "links"))
         self.excluded = {source.url for source in self.sources if source.excluded}
         earlier = (source for source in self.sources if source.text_id and source.read_at < research_pass.created)
         self.reported = {source.url for source in earlier} if self.since else set()  # a refresh passes over these
         self._read = read
-        self._files = {(source.url, source.text_id): source for source in self.sources if source.kind == "file"}
+        self._files = {
+            (source.url, source.text_id): source for source in self.sources if source.kind == Source.Kind.FILE
+        }
         self._readables: dict[tuple[str, str | None], Readable] = {}
 
     @cached_property
     def documents(self) -> QuerySet[Document]:
-        ready = Document.objects.filter(upload__collection__in=self.collections, upload__state=Upload.State.READY)
+        ready = Document.objects.filter(upload__collection__in=self._collections, upload__state=Upload.State.READY)
         return ready.filter(upload__created__gt=self.since) if self.since else ready
 
     @cached_property
@@ -70,7 +74,7 @@ class Shelf:
 
     def _readable(self, row: Document | Source, address: str, source: Source | None) -> Readable:
         read = sorted(self._read.get(source.pk, [])) if source else []
-        return self._readables.setdefault((address, row.text_id), Readable(row, address, source, read))
+        return self._readables.setdefault((address, row.text_id), Readable(row, address, source, read, self.indexes))
 
 
 def _last_report(research_pass: Pass) -> datetime:

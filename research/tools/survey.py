@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from research.documents.retrieval import best_in
 from research.evidence.lookups import Ground, Listing
 from research.models import Document, Pass
 from research.sources.index import Found
@@ -81,7 +80,7 @@ def _best_matches(shelf: Shelf, request: str) -> dict[int, Found]:
     passages: dict[int, Found] = {}
     for text in dict.fromkeys([request, *spread(_sentences(request), _MOST_SENTENCES)]):
         found: dict[int, Found] = {}
-        for hit in best_in(shelf.collections, text, _PASSAGES, shelf.searched):
+        for hit in shelf.indexes.search(text, _PASSAGES, shelf.searched):
             found.setdefault(hit.document_id, hit)
         for place, (pk, hit) in enumerate(found.items()):
             votes[pk] += round(1000 * hit.score / (place + 2))

@@ -34,3 +34,11 @@ def test_passages_are_ordered_bounded_and_lose_no_word():
         assert all(0 < end - start <= 2400 for start, end, _ in spans)
         kept = "".join(text[start:end] for start, end, _ in spans)
         assert "".join(kept.replace("# Part", "").split()) == "".join(text.replace("# Part", "").split())
+
+
+def test_lines_in_capitals_head_the_passages_of_a_long_text_that_marks_no_headings():
+    body = "\n\n".join(["The firm rents its offices in many towns. " * 15] * 40)
+    text = f"ITEM 2. PROPERTIES\n\n{body}\n\nEMEA 1,985 1,619\n\n{body}\n\nEMPLOYEES\n\nWe employ twelve people."
+    *others, last = cut_passages(text)
+    assert {span.heading for span in others} == {"ITEM 2. PROPERTIES"}
+    assert (last.heading, text[last.start : last.end]) == ("EMPLOYEES", "EMPLOYEES\n\nWe employ twelve people.")

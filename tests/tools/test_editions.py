@@ -26,6 +26,7 @@ def test_two_leases_that_differ_in_one_clause_are_both_read_and_are_two_witnesse
     [
         ("{top} Sales rose by {} in the year. {bottom}", "12%", "14%", True, True),
         ("{top} The term ends on 1 {} of that year. {bottom}", "March", "April", True, True),
+        ("{top} The tenant {} sublet the upper floor. {bottom}", "may", "may not", True, True),
         ("{top} {bottom} Rent: {}", "$900", "$950", True, True),
         ("Report for {}\n\n{top}", "2016", "2017", False, True),
         ("{top} The firm {} that sales rose by 12%. {bottom}", "said", "reportedly stated", False, True),

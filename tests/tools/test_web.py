@@ -6,7 +6,6 @@ import pytest
 from research.models import Pass, Source
 from research.runs.starting import Sourcing
 from research.sources.stated_addresses import addresses_in
-from research.sources.web.scope import Scope
 from research.sources.web.search import SearchFailed
 from research.tools.browsing import PAGES_AN_ERRAND
 from tests.driving import begin
@@ -90,7 +89,7 @@ def test_addresses_are_told_from_the_prose_around_them(text, found):
 
 
 def test_a_later_pass_sees_the_pages_of_earlier_ones(standins):
-    first = begin(sourcing=Sourcing(scope=Scope())).current_pass
+    first = begin().current_pass
     look(first, search("geothermal"))
     standins.web.results = []
     assert look(later_pass(first, Pass.Kind.FOLLOW_UP), search("geothermal wells")).passages
