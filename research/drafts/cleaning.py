@@ -28,8 +28,9 @@ _ADDRESS = (
     rf"(?:{_IN_ADDRESS}|\({_IN_ADDRESS}*\))*(?:[a-z\d/=}}]|\({_IN_ADDRESS}+\))))(?P<after>[)>]?)"
 )
 _ADDRESS_PREFIX = re.compile(r"^(?:\w+://(?:dx\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
-_WORD = r"(?:(?!<br)[!-_a-~])+"  # ASCII, without backticks
+_WORD = r"(?:(?!<br)[!-_a-~]){1,500}"  # ASCII, without backticks
 _STARRED_NAME = re.compile(r"^([(\[]?)(\*{1,2}[a-z_]\w*)(?![\w*])")
+_FACTS_IN_PARENTHESES = r"\(F\d{1,4}(?:[,;–-] ?F\d{1,4})*\)"
 _BOLD = r"\*\*(?P<bold>[^\s*](?:[^*\n]*[^\s*\\])?)\*\*"
 
 
@@ -54,6 +55,7 @@ def cleaned(text: str, evidence: str) -> str:
     text = _replace(_LINK, lambda link: _unlinked(link, evidence), text)
     text = _replace(_ADDRESS, lambda address: _if_stated(address, evidence), text)
     text = _replace(_WORD, lambda word: _as_in_source(word[0], evidence), text, CODE_SPAN)
+    text = _replace(_FACTS_IN_PARENTHESES, lambda facts: _as_marker(facts[0], evidence), text)
     text = _replace(MARKER, lambda marker: _unless_quoted(marker[0], evidence), text)
     return _replace(_BOLD, _closable, text).strip()
 
@@ -114,6 +116,12 @@ def _underscored(name: str, evidence: str) -> str:
 
 def _names_facts(marker: str) -> bool:
     return bool(re.search(r"[Ff]\d", marker))
+
+
+def _as_marker(facts: str, evidence: str) -> str:
+    """Unless a source speaks of, say, the key F5."""
+    is_named = any(re.search(rf"(?<![\w\[]){label}\b", evidence) for label in re.findall(r"F\d+", facts))
+    return facts if is_named else f"[{facts[1:-1]}]"
 
 
 def _unless_quoted(marker: str, evidence: str) -> str:

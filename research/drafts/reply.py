@@ -8,6 +8,7 @@ from itertools import takewhile
 from research.drafts.cleaning import cleaned, with_readable_formulas
 from research.drafts.draft import Block, Sentence
 from research.drafts.markers import MARKER, lift_markers
+from research.drafts.mending import mended
 from research.drafts.parse import RawBlock, cells, join_cells, sentences_of, split_blocks
 from research.text.inline import plain
 from research.text.languages import REFERENCE_TITLES
@@ -23,7 +24,7 @@ _CITING_SENTENCE = re.compile(rf".*(?:{MARKER}[.。]|[.。] ?{MARKER})")
 def read_markdown(markdown: str, evidence: str) -> list[Block]:
     """As `parse_blocks`. `evidence` is the source text that the writer saw: what stands there is never markup."""
     markdown = _unfenced(printable(re.sub(r"\r\n?", "\n", markdown)))
-    raws = _without_references(split_blocks(_with_formulas(markdown, evidence)))
+    raws = _without_references(split_blocks(_mended(_with_formulas(markdown, evidence), evidence)))
     blocks = (Block("", raw.kind, sentences_of(_cleaned(raw, evidence)), raw.marker, raw.depth) for raw in raws)
     return [_citing_in_claims(block) for block in blocks if any(sentence.text for sentence in block.sentences)]
 
@@ -49,6 +50,11 @@ def _with_formulas(markdown: str, evidence: str) -> str:
         parts += [with_readable_formulas("".join(lines[read:start]), evidence), *lines[start:end]]
         read = end
     return "".join(parts)
+
+
+def _mended(markdown: str, evidence: str) -> str:
+    in_code = {line for raw in split_blocks(markdown) if raw.kind == "code" for line in range(*raw.lines)}
+    return "\n".join(mended(markdown.split("\n"), in_code, evidence))
 
 
 def _without_references(raws: list[RawBlock]) -> Iterator[RawBlock]:

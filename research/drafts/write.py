@@ -30,7 +30,8 @@ def write_blocks(blocks: Iterable[Block], marks: Marks = _unmarked) -> str:
         if written:
             may_follow = depth < lists or block.marker in ("-", "1.")  # only these can interrupt their parent's text
             written += "\n" if is_item and follows_item and may_follow else "\n\n"
-        written += indent(write_block(replace(block, depth=0) if is_item else block, marks), _INDENT * depth, bool)
+        text = write_block(replace(block, depth=0) if is_item else block, marks)
+        written += indent(text, _INDENT * depth, lambda line: line != "\n")
         lists, follows_item = depth + is_item, is_item
     return written
 

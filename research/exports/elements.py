@@ -39,6 +39,7 @@ class Heading:
 class Paragraph:
     line: Line
     style: Literal["body", "byline", "notice", "quote", "claim"] = "body"
+    depth: int = 0  # how many list items it stands within
 
 
 @dataclass(frozen=True)
@@ -53,16 +54,18 @@ class Item:
 class Code:
     text: str
     language: str = ""
+    depth: int = 0
 
 
 @dataclass(frozen=True)
 class Table:
     rows: tuple[tuple[Line, ...], ...]  # all equally long, header first
+    depth: int = 0
 
     def in_parts(self, most_columns: int) -> Iterator["Table"]:
         """A table too wide for paper goes on below itself, with its first column repeated."""
         for start in range(1, max(len(self.rows[0]), 2), most_columns - 1):
-            yield Table(tuple((row[0], *row[start : start + most_columns - 1]) for row in self.rows))
+            yield replace(self, rows=tuple((row[0], *row[start : start + most_columns - 1]) for row in self.rows))
 
     def shares(self) -> list[float]:
         """Each column's part of the width: more for long cells, but not in proportion, so short ones stay legible."""

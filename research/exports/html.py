@@ -49,7 +49,7 @@ def _body(elements: list[Element]) -> Iterator[str]:
         if isinstance(element, Item):
             yield from _item(element, lists)
         else:
-            yield from _close(lists, 0)
+            yield from _close(lists, 0 if isinstance(element, Heading) else element.depth)
             yield _block(element)
     yield from _close(lists, 0)
 

@@ -68,14 +68,14 @@ def _block(block: Block, report: Report) -> Element:
     if block.kind == "heading":
         return Heading(line_of(styled(first)), min(max(block.depth, 3), _DEEPEST_HEADING))
     if block.kind == "code":
-        return Code("\n".join(drawable(first).splitlines()), re.split(r"[^\w+#.-]", block.marker)[0])
+        return Code("\n".join(drawable(first).splitlines()), re.split(r"[^\w+#.-]", block.marker)[0], block.depth)
     if block.kind == "table":
         return _table(block, report)
     line = line_of(_prose(block.sentences, report))
     if block.kind == "item":
         number = re.match(r"[0-9]{1,9}", block.marker)
         return Item(line, min(block.depth, _DEEPEST_ITEM), int(number[0]) if number else None)
-    return Paragraph(line, "quote" if block.kind == "quote" else "body")
+    return Paragraph(line, "quote" if block.kind == "quote" else "body", block.depth)
 
 
 def _prose(sentences: tuple[Sentence, ...], report: Report) -> list[Run]:
@@ -93,7 +93,7 @@ def _table(block: Block, report: Report) -> Table:
     for row, sentence in zip(rows[1:], block.claims, strict=True):
         for cell, after in zip(row, cell_endings(sentence, width, report), strict=True):
             cell.extend(after)
-    return Table(tuple(tuple(map(cell_of, row)) for row in rows))
+    return Table(tuple(tuple(map(cell_of, row)) for row in rows), block.depth)
 
 
 def _restated(sentence: Sentence, report: Report) -> Paragraph:
@@ -128,14 +128,12 @@ def _references(report: Report) -> Iterator[Item]:
 
 def _without_skipped_levels(elements: list[Element]) -> Iterator[Element]:
     """An outline or a list that jumps a level is an error in PDF, and turns into a code block in Markdown."""
-    level, depth = 0, -1
+    level = lists = 0
     for element in elements:
         if isinstance(element, Heading):
-            level = min(element.level, level + 1)
-            element = replace(element, level=level)
-        if isinstance(element, Item):
-            depth = min(element.depth, depth + 1)
-            element = replace(element, depth=depth)
+            level, lists = min(element.level, level + 1), 0
+            yield replace(element, level=level)
         else:
-            depth = -1
-        yield element
+            depth = min(element.depth, lists)
+            lists = depth + isinstance(element, Item)
+            yield replace(element, depth=depth)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
+from textwrap import indent
 
 from research.exports.elements import BREAK, Code, Element, Heading, Item, Line, Paragraph, Run, Table
 from research.exports.layout import lay_out
@@ -29,7 +30,7 @@ _CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#+$)")
 def write_markdown(report: Report, evidence: bool = False) -> str:
     # Markdown has no anchors but those that viewers give to headings.
     writer = _Writer("#" + labels_for(report.language).references.lower().replace(" ", "-"))
-    return "\n\n".join(writer.blocks(lay_out(report, evidence))) + "\n"
+    return "".join(writer.blocks(lay_out(report, evidence))).lstrip("\n") + "\n"
 
 
 class _Writer:
@@ -37,11 +38,22 @@ class _Writer:
         self.references = references
 
     def blocks(self, elements: list[Element]) -> Iterator[str]:
-        for _, group in groupby(elements, type):
-            alike = list(group)
-            if items := [element for element in alike if isinstance(element, Item)]:
-                yield "\n".join(self.items(items))
-            yield from (self.block(element) for element in alike if not isinstance(element, Item))
+        """Each with the line feeds that go before it."""
+        parents: list[tuple[int | None, str]] = []  # the number and marker of the latest item at each depth
+        follows_item = False
+        for element in elements:
+            depth = 0 if isinstance(element, Heading) else element.depth
+            before = parents[depth] if depth < len(parents) else (None, "")
+            del parents[depth:]
+            margin = " " * sum(len(marker) for _, marker in parents)
+            if isinstance(element, Item):
+                parents.append((element.number, _marker(element.number, *before)))
+                # Only a list that starts at 1 may follow its parent's text directly.
+                is_tight = follows_item and (before[1] or element.number in (None, 1))
+                yield ("\n" if is_tight else "\n\n") + margin + parents[-1][1] + self.opening(element.line)
+            else:
+                yield "\n\n" + indent(self.block(element), margin, lambda line: line != "\n")
+            follows_item = isinstance(element, Item)
 
     def block(self, element: Heading | Paragraph | Code | Table) -> str:
         match element:
@@ -55,17 +67,6 @@ class _Writer:
             case Table(rows):
                 header, *body = ([self.inline(cell).replace("|", "\\|") for cell in row] for row in rows)
                 return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body))
-
-    def items(self, items: list[Item]) -> Iterator[str]:
-        parents: list[tuple[int | None, str]] = []  # the number and marker of the latest item at each depth
-        for item in items:
-            before = parents[item.depth] if item.depth < len(parents) else (None, "")
-            marker = _marker(item.number, *before)
-            del parents[item.depth :]
-            if parents and not before[1] and item.number not in (None, 1):
-                yield ""  # only a list that starts at 1 may follow its parent's text directly
-            yield " " * sum(len(above) for _, above in parents) + marker + self.opening(item.line)
-            parents.append((item.number, marker))
 
     def opening(self, line: Line) -> str:
         return _BLOCK_START.sub(r"\g<0>\\", self.inline(line))
@@ -98,8 +99,8 @@ def _marker(number: int | None, number_before: int | None, marker_before: str) -
         return "- "
     if number_before is None:
         return f"{number}. "
-    # Viewers count on from a list's first number. A change of delimiter starts a new list, so a gap survives.
-    return f"{number}. " if marker_before.endswith(". ") == (number <= number_before + 1) else f"{number}) "
+    # Viewers count on from a list's first number. A change of delimiter starts a new list, so any number stays.
+    return f"{number}. " if marker_before.endswith(". ") == (number == number_before + 1) else f"{number}) "
 
 
 def _code_span(text: str) -> str:

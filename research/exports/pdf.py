@@ -7,7 +7,7 @@ from threading import Lock
 
 from reportlab import platypus
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import CondPageBreak, Flowable, HRFlowable
+from reportlab.platypus import CondPageBreak, Flowable, HRFlowable, Indenter
 
 from research.exports.elements import Code, Element, Heading, Item, Line, Paragraph, Run, Table, line_of, text_of
 from research.exports.layout import language_tag, lay_out
@@ -30,7 +30,7 @@ def write_pdf(report: Report, evidence: bool = False, font_path: str = "") -> by
     with _ONE_AT_A_TIME:
         register_defaults()
         fonts = Fonts(report.language, font_path)
-        story = [flowable for element in lay_out(report, evidence) for flowable in _flowables(element, fonts)]
+        story = [flowable for element in lay_out(report, evidence) for flowable in _placed(element, fonts)]
         if fonts.missing:
             story.append(paragraph((Run(_MISSING_NOTICE),), "notice", fonts))
         document = platypus.BaseDocTemplate(
@@ -82,6 +82,13 @@ def _page(title: str, fonts: Fonts) -> platypus.PageTemplate:
     return platypus.PageTemplate(frames=[frame], onPageEnd=draw_footer)
 
 
+def _placed(element: Element, fonts: Fonts) -> list[Flowable]:
+    flowables = list(_flowables(element, fonts))
+    if isinstance(element, Heading | Item) or not element.depth:
+        return flowables
+    return [Indenter(INDENT * element.depth), *flowables, Indenter(-INDENT * element.depth)]
+
+
 def _flowables(element: Element, fonts: Fonts) -> Iterator[Flowable]:
     # Asking for room beats keepWithNext, which would push a whole long table to the next page.
     match element:
@@ -127,7 +134,7 @@ def _table(table: Table, fonts: Fonts) -> Flowable:
     def cells(row: tuple[Line, ...]) -> list[platypus.Paragraph]:
         return [paragraph(cell, "cell", fonts) for cell in row]
 
-    widths = [share * WIDTH for share in table.shares()]
+    widths = [share * (WIDTH - INDENT * table.depth) for share in table.shares()]
     header = cells(tuple(map(bold, table.rows[0])))
     height = max(cell.wrap(width - 12, PAGE[1])[1] for cell, width in zip(header, widths, strict=True))
     repeats = height < _TALLEST_REPEATED_HEADER and len(table.rows) > 1

@@ -13,7 +13,7 @@ from research.exports.elements import Code, Element, Heading, Item, Line, Paragr
 from research.exports.layout import language_tag, lay_out
 from research.exports.palette import WELL
 from research.exports.report import Report
-from research.exports.word_lists import Lists
+from research.exports.word_lists import Lists, indent
 from research.exports.word_styles import WIDTH, blank_document, border, shading, tag
 
 _STYLES = {"body": "Body Text", "byline": "Subtitle", "notice": "Notice", "quote": "Quote", "claim": "Claim"}
@@ -54,12 +54,12 @@ class _Writer:
         match element:
             case Heading(line, level):
                 self.paragraph(line, "Title" if level == 1 else f"Heading {level - 1}")
-            case Paragraph(line, style):
-                self.paragraph(line, _STYLES[style])
+            case Paragraph(line, style, depth):
+                indent(self.paragraph(line, _STYLES[style]), depth)
             case Item():
                 self.item(element)
-            case Code(text):
-                self.paragraph((Run(text),), "Code")
+            case Code(text, _, depth):
+                indent(self.paragraph((Run(text),), "Code"), depth)
             case Table():
                 for part in element.in_parts(_MOST_COLUMNS):
                     self.table(part)

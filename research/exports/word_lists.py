@@ -1,6 +1,7 @@
 """Word's own list numbering, so that lists stay lists when the file is edited."""
 
 from docx.document import Document
+from docx.shared import Twips
 from docx.text.paragraph import Paragraph
 
 from research.exports.elements import Item
@@ -8,6 +9,12 @@ from research.exports.word_styles import tag
 
 _BULLETS, _NUMBERS = 100, 101  # ids beyond those of the template's lists
 _INDENT = 400  # in twentieths of a point
+
+
+def indent(paragraph: Paragraph, depth: int) -> None:
+    """Lines a paragraph up with the text of the item that it belongs to."""
+    if depth:
+        paragraph.paragraph_format.left_indent = Twips(_INDENT * depth)
 
 
 class Lists:

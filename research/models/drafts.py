@@ -101,9 +101,14 @@ class DraftRevision(models.Model):
         return sum(self.states.count(STATE_LETTERS[state]) for state in _BORNE_OUT)
 
     @property
+    def asserting_count(self) -> int:
+        """Advice asserts no fact, so it counts neither for nor against."""
+        return len(self.states) - self.states.count(STATE_LETTERS[State.ADVICE])
+
+    @property
     def supported_share(self) -> int:
         """In percent."""
-        return 100 * self.supported_count // len(self.states) if self.states else 0
+        return 100 * self.supported_count // self.asserting_count if self.asserting_count else 0
 
 
 class Verdict(models.Model):

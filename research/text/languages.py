@@ -1,9 +1,14 @@
 """The languages in which code can write a report's own headings and marks. Others get English ones."""
 
+import re
+from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+from research.text.own_words import FRAMES, JOINS, LATIN, outside_names, prose_of, votes_of, words_of
+from research.text.words import UNSPACED
 
 
 class Labels(NamedTuple):
@@ -46,7 +51,10 @@ _TABLE = {
 LANGUAGES = {code: Labels(*row.split("|")) for code, row in _TABLE.items()}
 REFERENCE_TITLES = {labels.references.casefold() for labels in LANGUAGES.values()}
 REFERENCE_TITLES |= {"sources", "bibliography", "works cited", "citations", "footnotes", "参考资料", "引用文献", "出典"}
+_EAST_ASIAN_FRAME = re.compile(rf"[{LATIN}][{UNSPACED}가-힯]|[{UNSPACED}][？。]")
 _SURE = 0.6
+_ENOUGH_WORDS = 8  # for statistics alone
+_LONGEST_READ = 2000
 
 
 def labels_for(language: str) -> Labels:
@@ -55,6 +63,36 @@ def labels_for(language: str) -> Labels:
 
 def detect_language(text: str) -> str:
     """The text's language code, or "" when a short text leaves it in doubt."""
+    prose = prose_of(text[:_LONGEST_READ])
+    words = words_of(prose)
+    own = outside_names(words)
+    latin, other = ([word.text.lower() for word in own if word.is_latin == wanted] for wanted in (True, False))
+    votes = votes_of(latin, FRAMES)
+    leads = other and not own[0].is_latin and len("".join(other)) > len("".join(latin))
+    is_aside = len(latin) >= _ENOUGH_WORDS and len("".join(other)) < len(latin)  # a few foreign terms in a long text
+    if other and not is_aside and (leads or not votes or _EAST_ASIAN_FRAME.search(prose)):
+        if re.search("[ぁ-ゟ]", "".join(other)) and len(other) < _ENOUGH_WORDS:
+            return "ja"
+        return _likeliest(" ".join(other)) or _by_votes(other, votes_of(other, FRAMES))
+    if len(latin) >= _ENOUGH_WORDS and (code := _likeliest(" ".join(latin))):
+        return code
+    if latin:
+        return _by_votes(latin, votes + votes_of(latin, JOINS))
+    # Capitals throughout: a headline, or German nouns. A name alone has no language.
+    lowered = [word.text.lower() for word in words]
+    votes = votes_of(lowered, FRAMES) + votes_of(lowered, JOINS)
+    return _by_votes(lowered, votes) if votes or not all(word.is_latin for word in words) else ""
+
+
+def _by_votes(words: list[str], votes: Counter[str]) -> str:
+    """Each common word is a vote. Statistics break ties, and count for more with every word."""
+    ranked = _identifier().rank(" ".join(words))
+    scores = {code: votes[code] + chance * len(words) / 2 for code, chance in ranked}
+    best = max(scores, key=scores.__getitem__)
+    return best if votes[best] or (len(words) > 1 and dict(ranked)[best] >= _SURE) else ""
+
+
+def _likeliest(text: str) -> str:
     code, confidence = _identifier().classify(text)
     return code if confidence >= _SURE else ""
 

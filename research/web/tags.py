@@ -15,7 +15,7 @@ from research.text.messages import render
 from research.web.asking.names import DEPTH_NAMES
 
 register = template.Library()
-_WORST_FIRST = "dxucas"
+_WORST_FIRST = "dxucasj"
 
 
 @register.simple_tag

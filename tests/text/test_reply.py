@@ -7,13 +7,7 @@ from research.drafts.parse import cells, join_cells, parse_blocks
 from research.drafts.reply import one_line, read_markdown
 from research.drafts.write import write_blocks
 from research.text.inline import inline_html, literal, plain
-
-SOURCE_WORDS = [
-    *["[0, 1]", "[9-21]", "x[0]", "x[12]", "【3】", "list[int]", "[project]", "<class>", "handlers[name](event.data)"],
-    *["https://api.example.org/v2/rates", "https://example.org/a_(b)?c=__d__&e=1", "doi:10.1000/xyz123"],
-    *["__init__", "obj.__dict__", "_private_", "snake_case", "**kwargs", "*args", "40*30*25", "2**10", "src/*.py"],
-    *["C:\\Users\\_me", "\\\\server\\share", "\\d+\\.\\d+", "\\(\\d{3}\\)", "$5", "$$", "a|b", "&amp;"],
-]
+from tests.text.replies import SOURCE_WORDS
 
 
 def read(markdown, evidence=""):
@@ -214,3 +208,25 @@ def test_a_formula_becomes_readable_and_a_price_stays(written, text):
 
 def test_one_line_is_plain_text():
     assert one_line("## **Why** [it](https://a.example)\n uses __init__ [F2]") == "Why it uses __init__"
+
+
+def test_facts_in_parentheses_cite_unless_a_source_has_such_a_name():
+    assert read("Reload (F5) it (F3, F4).", "[F3] Press F5.") == [("Reload (F5) it.", ("3", "4"))]
+
+
+def test_a_remark_between_steps_does_not_swallow_the_next():
+    markers = [marker for _, marker, *_ in outline("1. Open it.\n\nMind this.\n2. Fill it.\n3. Close it.")]
+    assert markers == ["1.", "", "2.", "3."]
+
+
+@pytest.mark.parametrize(
+    ("row", "texts"),
+    [
+        ("| `a | b` | Fine [F1] |", ["a | b", "Fine"]),
+        ("| int | None | Fine [F1] |", ["int | None", "Fine"]),
+        ("| One | Two | Three [F1] |", ["One", "Two | Three"]),
+    ],
+)
+def test_a_bar_within_a_cell_loses_nothing(row, texts):
+    (claim,) = read_markdown(f"| A | B |\n|---|---|\n{row}", "Write int | None.")[0].claims
+    assert ([plain(cell) for cell in cells(claim.text)], claim.cell_cites) == (texts, ((), ("1",)))

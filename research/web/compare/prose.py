@@ -8,11 +8,11 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from research.diff import Citation, MarkedBlock, MarkedSentence, spans_html
-from research.drafts.draft import SUMMARY_ID, Draft
+from research.drafts.draft import SUMMARY_ID, Block, Draft
 from research.reports.citations import Citations
 from research.text.quotes import Place
 from research.text.sentences import space_after
-from research.web.live.prose import state_mark
+from research.web.live.prose import nesting, state_mark
 
 _TAGS = {"same": "span", "removed": "del", "added": "ins"}
 
@@ -32,7 +32,7 @@ class MarkedProse:
         if block.kind == "heading" and block.id in self.titles:
             return format_html("<h2><span>{}</span>{}</h2>", self.numbers.get(block.id, ""), first)
         if block.kind in ("heading", "code"):
-            return format_html("<{0}>{1}</{0}>", "pre" if block.kind == "code" else "h3", first)
+            return _element("pre" if block.kind == "code" else "h3", block, first)
         if block.kind == "table":
             return self._table(marked)
         body = format_html_join(
@@ -40,8 +40,8 @@ class MarkedProse:
         )
         if block.kind == "item":
             marker = "•" if block.marker == "-" else block.marker
-            return format_html('<p class="item depth{}" data-marker="{}">{}</p>', min(block.depth, 2), marker, body)
-        return format_html("<{0}>{1}</{0}>", "blockquote" if block.kind == "quote" else "p", body)
+            return format_html('<p class="{}" data-marker="{}">{}</p>', nesting(block), marker, body)
+        return _element("blockquote" if block.kind == "quote" else "p", block, body)
 
     def _sentence(self, marked: MarkedSentence) -> SafeString:
         state = marked.sentence.state
@@ -79,6 +79,11 @@ class MarkedProse:
             _("Source"),
             self.citations.number(quote_id),
         )
+
+
+def _element(tag: str, block: Block, content: SafeString) -> SafeString:
+    classes = format_html(' class="{}"', nesting(block)) if nesting(block) else ""
+    return format_html("<{0}{1}>{2}</{0}>", tag, classes, content)
 
 
 def _cells(sentence: MarkedSentence) -> list[SafeString]:

@@ -52,7 +52,7 @@ def evidence_for(citations: Citations, revision: DraftRevision, claim: Sentence)
         "claim": claim,
         "state_name": STATE_NAMES[claim.state],
         "block": next(block for block in revision.draft.blocks if claim in block.sentences),
-        "excerpts": excerpts(citations, () if claim.premises else claim.cites),
+        "excerpts": excerpts(citations, claim.cites),
         "rivals": excerpts(citations, claim.rivals),
         "premises": [other for other in revision.draft.claims if other.id in claim.premises],
     }
@@ -62,7 +62,7 @@ def origin_of(query: Query, revision: DraftRevision, claim: Sentence) -> tuple[D
     """The revision that gave a sentence its present form, and the question that found its evidence."""
     earlier = query.revisions.filter(number__lte=revision.number).defer("content").select_related("author")
     origin = next((row for row in earlier.order_by("-number") if claim.id in row.changed), None)
-    pairs = query.qa_pairs.all() if claim.cites and not claim.premises else ()
+    pairs = query.qa_pairs.all() if claim.cites else ()
     return origin, next((p for p in pairs if any(set(f.cites) & set(claim.cites) for f in p.finding.facts)), None)
 
 

@@ -18,6 +18,7 @@ from research.web.tags import icon, inline
 STATE_NAMES = {
     State.SUPPORTED: gettext_lazy("Supported"),
     State.ANALYSIS: gettext_lazy("Analysis"),
+    State.ADVICE: gettext_lazy("Writer’s judgement"),
     State.DISPUTED: gettext_lazy("Disputed"),
     State.DOUBTFUL: gettext_lazy("Doubtful"),
     State.UNCHECKED: gettext_lazy("Unchecked"),
@@ -36,6 +37,13 @@ def state_mark(state: State) -> SafeString:
     return format_html('{}<span class="sr">{}: </span>', sign, STATE_NAMES[state])
 
 
+def nesting(block: Block) -> str:
+    """The classes that indent a list's item, and whatever else stands within one."""
+    if block.kind == "item":
+        return f"item depth{min(block.depth, 2)}"
+    return f"within depth{min(block.depth - 1, 2)}" if block.depth and block.kind != "heading" else ""
+
+
 @dataclass
 class Prose:
     citations: Citations
@@ -45,7 +53,8 @@ class Prose:
         return format_html_join("\n", "{}", ((self.block(block),) for block in section.blocks))
 
     def block(self, block: Block) -> SafeString:
-        classes, first = "block locked" if block.locked else "block", block.sentences[0].text
+        classes = f"{'block locked' if block.locked else 'block'} {nesting(block)}".rstrip()
+        first = block.sentences[0].text
         if block.kind == "heading":
             return format_html('<h3 id="{}" class="{}">{}</h3>', block.id, classes, inline(first))
         if block.kind == "code":
@@ -57,8 +66,7 @@ class Prose:
             body += format_html('{}<span class="sr">{}</span>', icon("lock", "is-idle"), _("Locked"))
         if block.kind == "item":
             marker = "•" if block.marker == "-" else block.marker
-            template = '<p id="{}" class="{} item depth{}" data-marker="{}">{}</p>'
-            return format_html(template, block.id, classes, min(block.depth, 2), marker, body)
+            return format_html('<p id="{}" class="{}" data-marker="{}">{}</p>', block.id, classes, marker, body)
         tag = "blockquote" if block.kind == "quote" else "p"
         return format_html('<{0} id="{1}" class="{2}">{3}</{0}>', tag, block.id, classes, body)
 
