@@ -42,6 +42,11 @@ class Sentence:
         return self.state in (State.SUPPORTED, State.DISPUTED)
 
     @property
+    def is_sound(self) -> bool:
+        """Fit for an analysis to rest on."""
+        return self.is_grounded or self.state == State.ANALYSIS
+
+    @property
     def is_noise(self) -> bool:
         return self.state in (State.UNVERIFIED, State.DOUBTFUL)
 
@@ -89,6 +94,17 @@ class Section:
     @property
     def claims(self) -> list[Sentence]:
         return [sentence for block in self.blocks for sentence in block.claims]
+
+    @property
+    def lead_ins(self) -> dict[str, str]:
+        """By id, the text that a reader has just read. For a table's rows, that is what came before the table."""
+        found, last = {}, ""
+        for block in self.blocks:
+            for sentence in block.sentences:
+                found[sentence.id] = last
+                last = last if block.kind == "table" else sentence.text
+            last = block.sentences[-1].text
+        return found
 
     def map_claims(self, change: Callable[[Sentence], Sentence | None]) -> Self:
         """Replaces each claim by what `change` returns; None removes it, and a block that this empties."""

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from research.engine.advancing import advance
 from research.engine.broker import nudge
-from research.engine.status import allow_questions, locked, save_progress, set_notice, set_status
+from research.engine.status import locked, set_notice, set_status
 from research.models import Installation, Job, Pass, Status, User
 from research.text.messages import Message
 
@@ -41,14 +41,8 @@ def go_on(research_pass: Pass) -> None:
     fresh = {"state": Job.State.READY, "faults": 0, "outages": 0, "lapses": 0, "run_after": timezone.now()}
     waiting = research_pass.jobs.filter(state=Job.State.READY).update(**fresh)
     if research_pass.status == Status.FAILED:
-        progress = research_pass.progress
-        flows = ["plan", *(step.key for step in progress.steps)]
+        flows = ["plan", *(inquiry.key for inquiry in research_pass.progress.inquiries)]
         waiting += research_pass.jobs.filter(state=Job.State.FAILED, flow__in=flows).update(**fresh, finished=None)
-        if not research_pass.query.qa_pairs.exclude(facts=[]).exists():
-            # Questions that only met the fault don't count against the run.
-            allow_questions(research_pass, research_pass.options.questions + progress.barren)
-            progress.barren, progress.troubles = 0, []
-            progress.ending = "" if progress.ending == "cap" else progress.ending
-            save_progress(research_pass)
+        research_pass.wishes.create(kind="retry")
     admit(research_pass)
     nudge(waiting)

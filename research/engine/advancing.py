@@ -2,23 +2,26 @@
 
 import logging
 
+from django.conf import settings
 from django.db import transaction
 
 from research.connections import DATABASE_DOWN
 from research.engine import caps
 from research.engine.broker import nudge
 from research.engine.status import save_progress, set_status
-from research.method import loop
-from research.method.jobs import Jobs, Outcome, flow_of
-from research.method.options import COMPONENTS, Options
-from research.method.state import Run, RunFailed
+from research.engine.tool_tasks import TOOL_TASKS
+from research.engine.versions import take_over
+from research.method import current_version, loop
+from research.method.jobs import Jobs, JobSpec, Outcome, flow_of
+from research.method.state import Run, RunFailed, Wish
+from research.method.step import step_named
 from research.models import Job, Pass, Query, Status
+from research.models.queries import FINISHED
 from research.reports.findings import findings_of
 from research.reports.history import add_revision
 from research.text.messages import Message, joined
 
 log = logging.getLogger(__name__)
-WITHOUT_MODEL = ("search", "reread")
 _UNFINISHED = (Job.State.READY, Job.State.RUNNING)
 
 
@@ -26,8 +29,10 @@ def advance(research_pass: Pass, ended: Job | None = None) -> None:
     """Given the job that just `ended`, flows that still wait for others need no replay."""
     if research_pass.status != Status.RUNNING:
         return
+    if research_pass.method != current_version():
+        take_over(research_pass)
     busy = set(research_pass.jobs.filter(state__in=_UNFINISHED).values_list("flow", flat=True)) if ended else set()
-    if ended and ended.flow in busy and not _may_lead_on_alone(research_pass.options, ended):
+    if ended and ended.flow in busy and not ended.leads_on:
         return
     try:
         with transaction.atomic():
@@ -45,15 +50,9 @@ def advance(research_pass: Pass, ended: Job | None = None) -> None:
         set_status(research_pass, Status.FAILED, cause)
 
 
-def _may_lead_on_alone(options: Options, job: Job) -> bool:
-    """Only a variant's rounds of critique and revision go on while the other jobs of its flow are unfinished."""
-    component = "report" if job.task == "short" else job.task
-    return component in COMPONENTS and getattr(options, component).rounds > 0
-
-
 def _advance(research_pass: Pass, busy: set[str]) -> None:
     run = load_run(research_pass)
-    had_plan, had_findings = bool(run.plan), len(run.findings)
+    had_plan, had_findings = run.plan, len(run.findings)
     jobs = Jobs(lambda flow: _outcomes(research_pass, flow), busy)
     failure = ""
     try:
@@ -62,26 +61,39 @@ def _advance(research_pass: Pass, busy: set[str]) -> None:
         failure = str(error)
 
     query = research_pass.query
-    if run.plan and not had_plan:
+    if run.wishes:
+        research_pass.wishes.all().delete()
+    if run.abandoned:
+        research_pass.jobs.filter(state=Job.State.READY, flow__in=run.abandoned).delete()
+    if run.plan != had_plan:
         query.plans.create(sections=[item.model_dump() for item in run.plan])
+    if run.title != query.planned_title:
+        query.planned_title = run.title
+        query.save(update_fields=["planned_title"])
     for finding in run.findings[had_findings:]:
         query.qa_pairs.create(**finding.model_dump(mode="json"))
-    Job.objects.bulk_create(
-        Job(
-            research_pass=research_pass,
-            flow=flow_of(key),
-            key=key,
-            task=task,
-            inputs=inputs,
-            uses_model=task not in WITHOUT_MODEL,
-        )
-        for key, task, inputs in jobs.ready
-    )
+    Job.objects.bulk_create(_row(research_pass, spec) for spec in jobs.ready)
     save_progress(research_pass)
     for revision in run.revisions:
-        add_revision(query, revision.draft, revision.kind, findings=revision.findings, losses=revision.losses)
+        add_revision(
+            query, revision.draft, revision.kind, findings=revision.findings, losses=revision.losses, note=revision.note
+        )
     nudge(len(jobs.ready))
     _conclude(research_pass, run, failure)
+
+
+def _row(research_pass: Pass, spec: JobSpec) -> Job:
+    return Job(
+        research_pass=research_pass,
+        flow=flow_of(spec.key),
+        key=spec.key,
+        task=spec.task,
+        inputs=spec.inputs,
+        role=Job.Role.TOOL if spec.task in TOOL_TASKS else step_named(spec.task).role,
+        variant=spec.inputs.get("variant"),
+        stage=spec.inputs.get("stage", ""),
+        leads_on=spec.inputs.get("has_rounds", False),
+    )
 
 
 def _conclude(research_pass: Pass, run: Run, failure: str) -> None:
@@ -90,8 +102,8 @@ def _conclude(research_pass: Pass, run: Run, failure: str) -> None:
     elif run.progress.awaiting_review:
         set_status(research_pass, Status.WAITING)
     elif run.outcome:
-        if run.answer:
-            Query.objects.filter(pk=research_pass.query_id).update(answer=run.answer)
+        if run.progress.answer and run.outcome in FINISHED:
+            Query.objects.filter(pk=research_pass.query_id).update(answer=run.progress.answer)
         set_status(research_pass, run.outcome, _why_no_evidence(run) if run.outcome == "no_evidence" else "")
 
 
@@ -116,23 +128,28 @@ def load_run(research_pass: Pass) -> Run:
         options=research_pass.options,
         progress=research_pass.progress,
         request=query.question,
+        title=query.planned_title,
         plan=query.current_plan,
         findings=findings_of(query),
         given=query.given_facts,
         excluded=frozenset(source_id for source_id, excluded, _ in marked if excluded),
         withdrawn=frozenset(quote for _, _, stale in marked for quote in stale),
+        wishes=[Wish.model_validate(wish) for wish in research_pass.wishes.values("kind", "ids")],
+        window=settings.REDRAFT_CONTEXT_TOKENS,
         name=f"pass{research_pass.pk}",
         tokens_left=caps.tokens_left(research_pass),
     )
     if query.latest:
         run.draft = query.latest.draft
     if caps.time_is_short(research_pass) and not run.progress.ending:
-        run.progress.ending = "budget"
+        run.wishes.append(Wish(kind="cap"))
     return run
 
 
 def _outcomes(research_pass: Pass, flow: str) -> dict[str, Outcome]:
-    rows = research_pass.jobs.filter(flow=flow).values_list("key", "state", "result", "error")
+    rows = research_pass.jobs.filter(flow=flow, method=research_pass.method).values_list(
+        "key", "state", "result", "error"
+    )
     return {
         key: Outcome(state not in _UNFINISHED, result, error if state == Job.State.FAILED else "")
         for key, state, result, error in rows

@@ -10,13 +10,13 @@ from django.conf import settings
 from research.engine.endpoints import configured_endpoints
 from research.engine.leases import model_slots
 from research.llm.builtin.catalogue import CANDIDATES
-from research.method.budget import expected_calls, expected_tokens, revision_calls
-from research.method.options import Evolution, Options
+from research.method.budget import expected_tokens
+from research.method.options import Options
+from research.method.pace import expected_calls, longest_chain
 from research.models import Installation, Job
 
 _RECENT_JOBS = 500
 _FEWEST_CALLS = 5
-_REVISE_AND_CHECK = 2
 
 
 class Estimate(NamedTuple):
@@ -41,7 +41,7 @@ class Experience:
     def estimate(self, options: Options) -> Estimate:
         """The time is that of the longest chain of calls, or of all the calls if too few may run at once."""
         waves = ceil(options.questions / options.at_once)
-        calls = max(_chain(options, waves), expected_calls(options) / self.slots)
+        calls = max(longest_chain(options), expected_calls(options) / self.slots)
         tokens = expected_tokens(options, options.questions)
         cost = self.installation.cost(tokens * (1 - self.output_share), tokens * self.output_share)
         return Estimate(calls * self.call_seconds + waves * self.search_seconds, tokens, cost)
@@ -69,15 +69,3 @@ def _model_names(installation: Installation) -> list[str]:
 def _typical(seconds: tuple[float, ...]) -> float:
     """Without the slowest call, which may have waited for a download."""
     return mean(sorted(seconds)[:-1])
-
-
-def _chain(options: Options, waves: int) -> int:
-    opening = _steps(options.plan) + 1
-    question = _steps(options.question) + _steps(options.answer) + revision_calls(options)
-    closing = _steps(options.report) + 1 + _REVISE_AND_CHECK
-    return opening + waves * question + closing
-
-
-def _steps(evolution: Evolution) -> int:
-    """Variants run side by side."""
-    return 1 + 2 * evolution.rounds + (evolution.variants > 1)

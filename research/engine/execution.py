@@ -13,17 +13,18 @@ from research.engine import caps, leases
 from research.engine.calling import ConfiguredModel
 from research.engine.settling import Attempt, KeepsCrashing, settle
 from research.engine.status import set_notice
+from research.engine.tool_tasks import TOOL_TASKS
 from research.engine.waiting import end_wait
 from research.llm.errors import Interrupted
-from research.method.perform import JUDGING, judge, perform
+from research.method.judging import judge
+from research.method.perform import perform
 from research.method.ports import Brief
+from research.method.step import step_named
 from research.models import Job, Pass, Query, Verdict
-from research.tools import gathering, rereading
 
 log = logging.getLogger(__name__)
 MOST_LAPSES = 10
 _INSTRUCTIONS_SHOWN = 12
-_STREAMED = ("plan/variant1", "draft/")
 
 
 def work_once() -> bool:
@@ -53,18 +54,14 @@ def _perform(job: Job, attempt: Attempt) -> Any:
         raise KeepsCrashing
     if not job.uses_model and caps.time_is_short(job.research_pass, share_left=0):
         raise caps.OverCap  # a model call meets this when it reserves
-    if job.task == "search":
-        return gathering.gather(job.research_pass, **job.inputs)
-    if job.task == "reread":
-        return rereading.reread(query, **job.inputs)
+    if job.task in TOOL_TASKS:
+        return TOOL_TASKS[job.task](job.research_pass, job.inputs)
     attempt.model = _model_for(job)
-    brief = _brief(job.research_pass)
-    if job.task in JUDGING:
-        return judge(attempt.model, brief, job.task, job.inputs["cases"], StoredVerdicts(query))
-    shown = job.key.startswith(_STREAMED) and job.key.count("/") == 1
-    return perform(
-        attempt.model, brief, job.task, job.inputs, partial(events.stream, query.pk, job.key) if shown else None
-    )
+    brief, step = _brief(job.research_pass), step_named(job.task)
+    if step.verdict:
+        return judge(attempt.model, brief, step, job.inputs, StoredVerdicts(query))
+    shown = step.is_shown and not job.stage and not job.variant
+    return perform(attempt.model, brief, step, job.inputs, partial(events.stream, query.pk, job.key) if shown else None)
 
 
 def _model_for(job: Job) -> ConfiguredModel:
@@ -108,10 +105,9 @@ class StoredVerdicts:
         self.query = query
 
     def recall(self, keys: list[str]) -> dict[str, dict[str, Any]]:
-        rows = self.query.verdicts.filter(key__in=keys)
-        return {verdict.key: {"holds": verdict.holds, "reason": verdict.reason} for verdict in rows}
+        return dict(self.query.verdicts.filter(key__in=keys).values_list("key", "ruling"))
 
     def keep(self, verdicts: dict[str, dict[str, Any]]) -> None:
-        rows = [Verdict(query=self.query, key=key, **verdict) for key, verdict in sorted(verdicts.items())]
-        on_conflict: dict[str, Any] = {"unique_fields": ["query", "key"], "update_fields": ["holds", "reason"]}
+        rows = [Verdict(query=self.query, key=key, ruling=verdict) for key, verdict in sorted(verdicts.items())]
+        on_conflict: dict[str, Any] = {"unique_fields": ["query", "key"], "update_fields": ["ruling"]}
         outwait(lambda: Verdict.objects.bulk_create(rows, update_conflicts=True, **on_conflict))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from research.method.budget import share_done
+from research.method.pace import share_done
 from research.models import Pass
 
 _FEWEST_CALLS = 3
@@ -19,8 +19,10 @@ class Forecast(NamedTuple):
 
 def forecast(research_pass: Pass) -> Forecast:
     progress, options, query = research_pass.progress, research_pass.options, research_pass.query
-    in_flight = len(progress.steps) + len(progress.unapplied)
-    questions = progress.asked + len(progress.agenda) if progress.ending or progress.minimal else options.questions
+    in_flight = len(progress.inquiries)
+    questions = options.questions + progress.extra_questions
+    if progress.ending or progress.minimal:
+        questions = progress.asked + len(progress.agenda)
     stage = "report" if progress.ending and not in_flight else "research"
     if not progress.asked and not progress.ending:
         stage = "draft" if query.plans.exists() else "plan"

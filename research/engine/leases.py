@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from research.connections import DATABASE_DOWN, release_connection
 from research.engine.endpoints import configured_endpoints
+from research.method import current_version
 from research.models import Installation, Job, Pass, Status
 
 log = logging.getLogger(__name__)
@@ -48,7 +49,9 @@ holdings = Holdings()
 
 def claimable() -> QuerySet[Job]:
     now = timezone.now()
-    ready = Job.objects.filter(state=Job.State.READY, run_after__lte=now, research_pass__status=Status.RUNNING)
+    ready = Job.objects.filter(
+        state=Job.State.READY, run_after__lte=now, research_pass__status=Status.RUNNING, method=current_version()
+    )
     if holdings.only_pass:
         return ready.filter(research_pass=holdings.only_pass)
     return ready.exclude(research_pass__held_until__gt=now)
@@ -77,10 +80,10 @@ def claim() -> Job | None:
 
 def _fairest() -> int | None:
     slots = model_slots(Installation.current(lock=True))  # the lock keeps the limit exact across workers
-    running = list(Job.objects.filter(state=Job.State.RUNNING).values_list("research_pass", "uses_model"))
+    running = list(Job.objects.filter(state=Job.State.RUNNING).values_list("research_pass", "role"))
     ready = claimable()
-    if sum(uses_model for _, uses_model in running) >= slots:
-        ready = ready.filter(uses_model=False)
+    if sum(role != Job.Role.TOOL for _, role in running) >= slots:
+        ready = ready.filter(role=Job.Role.TOOL)
     oldest = dict(ready.values_list("research_pass").annotate(Min("pk")))
     if not oldest:
         return None

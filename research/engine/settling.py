@@ -16,7 +16,7 @@ from research.engine.advancing import advance
 from research.engine.broker import nudge
 from research.engine.calling import ConfiguredModel
 from research.engine.caps import CapIsHeld, OverCap
-from research.engine.status import locked, save_progress, set_notice, set_status
+from research.engine.status import locked, set_notice, set_status
 from research.llm.errors import Interrupted, ModelRefused, ModelUnavailable
 from research.method.ports import BadReply
 from research.models import Installation, Job, Pass, Query, Status
@@ -121,8 +121,7 @@ def _handle(research_pass: Pass, job: Job, error: Exception) -> None:
         _wait_out(research_pass, job, error)
     elif isinstance(error, OverCap):
         job.state = Job.State.FAILED
-        research_pass.progress.ending = "budget"
-        save_progress(research_pass)
+        research_pass.wishes.create(kind="cap")
     else:
         _count_fault(research_pass, job, error)
 

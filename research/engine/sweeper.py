@@ -13,10 +13,12 @@ from research import events
 from research.connections import DATABASE_DOWN, mend_pool, own_connection
 from research.engine import heartbeat, leases
 from research.engine.admission import admit_queued, go_on
+from research.engine.advancing import advance
 from research.engine.broker import nudge
 from research.engine.status import locked
 from research.engine.uploads import sweep_uploads
 from research.engine.waiting import explain_waits
+from research.method import current_version
 from research.models import Installation, Job, Pass, Query, Status
 
 log = logging.getLogger(__name__)
@@ -29,6 +31,7 @@ def sweep(*, reclaim: bool = True) -> None:
     if leases.holdings.only_pass is None:
         heartbeat.beat()
         _resume_after_outages()
+        _take_over_from_other_versions()
         _show_held_runs()
     if reclaim:
         leases.reclaim_lapsed()
@@ -47,6 +50,14 @@ def _resume_after_outages() -> None:
                 go_on(query.current_pass)
 
 
+def _take_over_from_other_versions() -> None:
+    """No worker takes their jobs, so nothing else would make them advance."""
+    left = Pass.objects.filter(status=Status.RUNNING).exclude(method=current_version())
+    for query_id in left.values_list("query", flat=True):
+        with suppress(Query.DoesNotExist), locked(query_id) as query:
+            advance(query.current_pass)
+
+
 def _show_held_runs() -> None:
     """A `redraft ask` beside an embedded server cannot push, so its watchers are told to look."""
     if settings.EMBEDDED:
@@ -56,10 +67,10 @@ def _show_held_runs() -> None:
 
 
 def _startable() -> int:
-    ready = list(leases.claimable().values_list("uses_model", flat=True))
+    ready = [role != Job.Role.TOOL for role in leases.claimable().values_list("role", flat=True)]
     if not ready:
         return 0
-    running = Job.objects.filter(state=Job.State.RUNNING, uses_model=True).count()
+    running = Job.objects.filter(state=Job.State.RUNNING).exclude(role=Job.Role.TOOL).count()
     free_slots = max(0, leases.model_slots(Installation.current()) - running)
     startable = ready.count(False) + min(free_slots, ready.count(True))
     return min(startable, settings.REDRAFT_THREADS - len(leases.holdings.jobs))

@@ -21,7 +21,7 @@ def explain_waits() -> None:
     overdue = leases.claimable().filter(run_after__lt=timezone.now() - _WORTH_SAYING)
     stalled = Pass.objects.filter(pk__in=overdue.values("research_pass")).exclude(pk__in=busy.values("research_pass"))
     passes = list(stalled.only("notice", "query", "status"))
-    if passes and (reason := _reason(busy.filter(uses_model=True).count())):
+    if passes and (reason := _reason(busy.exclude(role=Job.Role.TOOL).count())):
         for research_pass in passes:
             set_notice(research_pass, Message("waiting", "Waiting its turn: %(why)s", why=reason))
 

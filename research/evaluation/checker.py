@@ -10,13 +10,15 @@ from django.conf import settings
 from django.utils import timezone
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from research.checking.cases import Case
+from research.checking.checkers import PLAIN, READER
 from research.checking.figures import veto
 from research.engine.calling import ConfiguredModel
 from research.engine.endpoints import configured_endpoints
 from research.evaluation.ledger import Ledger
-from research.method.check import case
-from research.method.perform import judge, prompts_digest
+from research.method.judging import judge
 from research.method.ports import BadReply, Brief
+from research.method.step import Step, step_named
 from research.sources.index import rank
 from research.text.words import estimate_tokens
 
@@ -45,14 +47,17 @@ def sample(claims: list[Claim], limit: int | None) -> list[Claim]:
 def evaluate_checker(claims: list[Claim], *, use_model: bool, at_once: int, tick: Callable[[], None]) -> dict[str, Any]:
     endpoints = configured_endpoints()
     name = endpoints.fast.model if endpoints else settings.REDRAFT_LOCAL_MODEL or "built-in"
-    judge_id = sha256(f"{endpoints and endpoints.fast.base_url} {name} {prompts_digest()}".encode()).hexdigest()[:16]
+    step = step_named((READER if endpoints else PLAIN).id)
+    judge_id = sha256(
+        f"{endpoints and endpoints.fast.base_url} {name} {step.system} {step.prompt}".encode()
+    ).hexdigest()[:16]
     store = Ledger(f"checker-{judge_id}")
 
     def check(claim: Claim) -> dict[str, Any]:
         reason = veto(claim.claim, claim.evidence)
         verdict: dict[str, Any] = {"holds": not reason, "reason": reason or "Code found nothing to veto.", "by": "code"}
         if use_model and not reason:
-            verdict = _ask_judge(ConfiguredModel(endpoints), claim, store)
+            verdict = _ask_judge(ConfiguredModel(endpoints), step, claim, store)
         tick()
         return {"id": claim.id, "label": claim.label, "verdict": _label(verdict.pop("holds"))} | verdict
 
@@ -90,14 +95,15 @@ def _by_word_overlap(claim: Claim) -> Label:
     return _label(len(words & known) >= OVERLAP_THRESHOLD * len(words))
 
 
-def _ask_judge(model: ConfiguredModel, claim: Claim, store: Ledger) -> dict[str, Any]:
+def _ask_judge(model: ConfiguredModel, step: Step, claim: Claim, store: Ledger) -> dict[str, Any]:
     """As in a run, a claim that the judge never rules on does not count as supported."""
-    asked, brief = case(claim.claim, _within_reach(claim)), Brief("", f"{timezone.localdate():%d %B %Y}")
+    case = Case(claim=claim.claim, evidence=[f"«{text}»" for text in _within_reach(claim)]).keyed(step.name, "")
+    brief = Brief("", f"{timezone.localdate():%d %B %Y}", "en")
     reason = "The judge gave no ruling."
     for _ in range(_TRIES):
         try:
-            if verdict := judge(model, brief, "check", [asked], store).get(asked["key"]):
-                return verdict | {"by": "model"}
+            if verdict := judge(model, brief, step, {"cases": [case.model_dump()], "text": []}, store).get(case.key):
+                return {"holds": verdict["kind"] != "fails", "reason": verdict["reason"], "by": "model"}
         except BadReply as error:
             reason = str(error)
     return {"holds": False, "reason": reason, "by": "nobody"}

@@ -13,7 +13,6 @@ from pydantic import Field
 
 from research.evaluation.figures import average, share
 from research.evaluation.judge import Judge
-from research.method.prose import without_links
 from research.method.replies import Reply
 
 PROTOCOLS = ("side-by-side", "deepconsult")
@@ -31,6 +30,8 @@ _LEVEL_OF = {(1, 1): 3, (1, 0): 2, (0, 1): 2, (1, -1): 1, (0, 0): 0}  # by the l
 _TOWARDS_B = {"A": -1, "same": 0, "B": 1}
 _TARGET = r"\((?:[^()\s]|\([^()\s]*\))*\)"
 _CITING_LINK = re.compile(rf" ?(?:\((?:\[[^\]\n]*\]{_TARGET}[ ,;]*)+\)|\[(?:\d+|\[\d[^\]\n]*\])\]{_TARGET})")
+_LINK = re.compile(r"!?\[([^\]\n]*)\]\((?:[^()\s]|\([^()\s]*\))*\)")
+_ADDRESS = re.compile(r"[ \t]*[(<]?https?://[^\s)>]*[/\w][)>]?")
 
 Verdict = dict[str, Any]
 
@@ -60,7 +61,7 @@ def sign(number: float) -> int:
 
 def unlinked(report: str) -> str:
     """A link that only cites goes whole; any other leaves its words."""
-    return without_links(_CITING_LINK.sub("", report)).strip()
+    return _ADDRESS.sub("", _LINK.sub(r"\1", _CITING_LINK.sub("", report))).strip()
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from research.models import Job, Query
+from research.models import Query
 
 Stretch = tuple[int, int]
 _HEADING = re.compile(r"^#{1,6} .*", re.MULTILINE)
@@ -13,12 +13,7 @@ _MARKUP = re.compile(r"(?<=\])\([^()\s]*\)|</?(?:br|su[bp]|[biu]|em|strong|code)
 
 def stretches_read(query: Query) -> dict[int, list[Stretch]]:
     """By source, the parts of its stored text that were handed to the model, and not merely ranked."""
-    read: dict[int, list[Stretch]] = {}
-    for job in query.passes.earliest("pk").jobs.filter(task="search", state=Job.State.DONE):
-        for passage in (job.result or {}).get("passages", ()):
-            start = passage["start"]
-            read.setdefault(passage["source_id"], []).append((start, start + len(passage["text"])))
-    return read
+    return query.passes.earliest("pk").progress.stretches
 
 
 def sources_quoting(query: Query, quotes: Iterable[str]) -> list[list[str]]:

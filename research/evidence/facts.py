@@ -6,6 +6,8 @@ from pydantic import BaseModel
 
 from research.text.quotes import Place
 
+_LEAD_UP = 160  # characters
+
 
 class Quote(BaseModel):
     id: str
@@ -13,16 +15,24 @@ class Quote(BaseModel):
     title: str  # of its source
     published: str = ""  # ISO date
     origin: int  # its source's id, or the id of the source that this one copies
+    address: str = ""  # of its source
+    heading: str = ""  # that it stands under
+    before: str = ""  # the text that leads up to it, which may hold its subject, or a table's headers
 
     @property
     def setting(self) -> str:
         """What a sentence may take from the source as a whole, beyond the quote."""
         return f"{self.title} ({date.fromisoformat(self.published):%B %Y})" if self.published else self.title
 
+    @property
+    def in_context(self) -> str:
+        parts = (self.heading and f"Under “{self.heading}”:", self.before and f"…{self.before}", f"«{self.text}»")
+        return " ".join(" ".join(filter(None, parts)).split())
+
 
 def evidence_in(quotes: list[Quote]) -> list[str]:
     """The texts in which the veto looks for a sentence's figures."""
-    return [part for quote in quotes for part in (quote.text, quote.setting)]
+    return [part for quote in quotes for part in (quote.text, quote.setting, quote.heading, quote.before) if part]
 
 
 class Passage(BaseModel):
@@ -36,19 +46,31 @@ class Passage(BaseModel):
     start: int  # in the source's stored text
     text: str
 
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
     def quote(self, start: int, end: int) -> Quote:
         place = Place(self.source_id, self.start + start, self.start + end)
-        text = self.text[start:end]
-        return Quote(id=place.quote_id, text=text, title=self.title, published=self.published, origin=self.origin)
+        before = self.text[max(0, start - _LEAD_UP) : start]
+        before = before.partition(" ")[2] or before if start > _LEAD_UP else before
+        about = self.model_dump(include={"title", "published", "origin", "address", "heading"})
+        return Quote(id=place.quote_id, text=self.text[start:end], before=before.strip(), **about)
 
 
 class Fact(BaseModel):
     text: str
     quotes: list[Quote]
+    section_id: str = ""  # where it belongs; empty for the section that its question was for
 
     @property
     def cites(self) -> tuple[str, ...]:
         return tuple(quote.id for quote in self.quotes)
+
+
+class Answer(BaseModel):
+    facts: list[Fact] = []
+    leads: list[str] = []  # what is worth following up: a name, a reference, a later version
 
 
 class Finding(BaseModel):
@@ -59,6 +81,10 @@ class Finding(BaseModel):
     question: str
     search: str
     facts: list[Fact] = []
+    leads: list[str] = []
+
+    def home_of(self, fact: Fact) -> str:
+        return fact.section_id or self.section_id
 
     @property
     def answer(self) -> str:

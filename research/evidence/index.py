@@ -7,6 +7,8 @@ from itertools import chain
 from research.evidence.facts import Fact
 from research.text.words import similarity, terms
 
+_SAME_FACT = 0.75
+
 
 class FactIndex:
     def __init__(self, facts: list[Fact]) -> None:
@@ -27,7 +29,15 @@ class FactIndex:
         return [self._facts[place] for score, place in scored if score >= least]
 
 
-def of_the_same_origins(facts: Iterable[Fact], others: Iterable[Fact]) -> list[Fact]:
-    """Only these of `others` can be repeats of `facts`."""
-    origins = {quote.origin for fact in facts for quote in fact.quotes}
-    return [other for other in others for quote in other.quotes if quote.origin in origins]
+def unknown(facts: Iterable[Fact], known: Iterable[Fact]) -> list[Fact]:
+    """Leaves out repeats: facts that say much the same, from quotes that an earlier one has."""
+    said = defaultdict[str, list[Fact]](list)
+    for fact in known:
+        said[fact.cites[0]].append(fact)
+    new = []
+    for fact in facts:
+        earlier = (other for other in said[fact.cites[0]] if set(fact.cites) <= set(other.cites))
+        if all(similarity(fact.text, other.text) < _SAME_FACT for other in earlier):
+            said[fact.cites[0]].append(fact)
+            new.append(fact)
+    return new

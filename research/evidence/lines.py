@@ -7,12 +7,11 @@ from typing import NamedTuple
 from research.evidence.facts import Passage, Quote
 from research.text.rows import read_row
 from research.text.sentences import sentence_spans
-from research.text.words import count_words, terms
+from research.text.words import count_words
 
-MOST_LINES = 3
-RECOGNISED = 0.4  # with less of its wording found, a fact is a translation or a loose paraphrase
 _ROW_WORDS = 60
 _ONE_LINE_PARAGRAPH = re.compile(r"(?:\A|(?<=\n\n))\S.*(?=\n\n|\Z)")
+_CODE = re.compile(r"^```.*?(?:\n```|\Z)", re.MULTILINE | re.DOTALL)
 
 
 class Line(NamedTuple):
@@ -30,26 +29,26 @@ def number_lines(passages: list[Passage]) -> list[Line]:
     lines: list[Line] = []
     for index, passage in sorted(enumerate(passages), key=lambda p: (sources.index(p[1].source_id), p[1].start)):
         for start, end in _statement_spans(passage.text):
-            if _states_something(text := passage.text[start:end]):
+            if any(map(str.isalnum, text := passage.text[start:end])):
                 lines.append(Line(len(lines) + 1, passage.source_id, index, start, end, text))
     return lines
 
 
 def _statement_spans(text: str) -> list[tuple[int, int]]:
-    """Sentences, except that a table's row stays whole: its later sentences do not say what they are about."""
-    lines = _ONE_LINE_PARAGRAPH.finditer(text)
-    rows = [line.span() for line in lines if read_row(line[0]) and count_words(line[0]) <= _ROW_WORDS]
-    apart = [span for span in sentence_spans(text) if not any(start <= span[0] < end for start, end in rows)]
-    return sorted([*rows, *apart])
-
-
-def _states_something(sentence: str) -> bool:
-    """Headings and questions are no evidence."""
-    return bool(terms(sentence)) and not sentence.startswith("# ") and not sentence.endswith(("?", "？"))
+    """Sentences. Code stays whole, and so does a table's row, whose later sentences do not name their subject."""
+    whole = [code.span() for code in _CODE.finditer(text)]
+    rows = (line for line in _ONE_LINE_PARAGRAPH.finditer(text) if read_row(line[0]))
+    whole += [row.span() for row in rows if count_words(row[0]) <= _ROW_WORDS]
+    spans, read = [], 0
+    for start, end in [*sorted(whole), (len(text), len(text))]:
+        if start >= read:
+            spans += [*((read + first, read + last) for first, last in sentence_spans(text[read:start])), (start, end)]
+            read = end
+    return spans
 
 
 def named_lines(numbers: list[int], lines: list[Line]) -> list[Line]:
-    return [lines[number - 1] for number in sorted(set(numbers)) if 1 <= number <= len(lines)][:MOST_LINES]
+    return [lines[number - 1] for number in sorted(set(numbers)) if 1 <= number <= len(lines)]
 
 
 def quotes_of(lines: list[Line], passages: list[Passage]) -> list[Quote]:

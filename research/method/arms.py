@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from research.method.options import COMPONENTS, SKIPPED, Evolution, Options
+from research.method.options import AS_PUBLISHED, COMPONENTS, SKIPPED, Evolution, Options
 
-_EVOLUTION: dict[str, Any] = {"denoise": False, "whole_draft": True, "enforce": False, "at_once": 1}
+_EVOLUTION: dict[str, Any] = AS_PUBLISHED | {"denoise": False}
 _BACKBONE = _EVOLUTION | dict.fromkeys(COMPONENTS, Evolution())
 _SEARCH = _BACKBONE | {"plan": SKIPPED, "question": SKIPPED, "questions": 1}
 _MODEL = _SEARCH | {"questions": 0}

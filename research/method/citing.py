@@ -1,76 +1,84 @@
-"""Numbers what a writer may cite, and turns its markers back into quotes. A marker alone proves nothing."""
+"""Shows a writer its facts and the draft by number, and turns its markers back into quotes."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
 from research.drafts.draft import Section, Sentence
-from research.drafts.rows import statements, tabulated
 from research.drafts.write import write_blocks
-from research.method.state import Citable
-from research.text.words import overlap, terms
-
-RESTATES = 0.6  # the share of a sentence's terms that its facts must hold for it to count as restating them
-_MOST_CITED = 3
-_MOST_PREMISES = 6
+from research.evidence.facts import Fact
+from research.method.jobs import Inputs
+from research.method.state import Run
 
 
-def standing(sections: list[Section]) -> list[Citable]:
-    claims = (claim for section in sections for claim in section.claims if claim.is_grounded)
-    rows = statements(block for section in sections for block in section.blocks)
-    return [Citable(text=rows.get(claim.id, claim.text), cites=claim.cites, sentence_id=claim.id) for claim in claims]
+class Ledger:
+    """The facts that still stand, by number. With `known`, only those that there were when a turn began."""
 
+    def __init__(self, run: Run, known: int | None = None) -> None:
+        self._run = run
+        self.facts = {n: fact for n, fact in enumerate(run.all_facts[:known], 1) if run.is_sound(fact)}
+        self.homes: dict[int, str] = {}
+        self.finders: dict[int, int] = {}  # the number of the answer that found it
+        found = ((finding, fact) for finding in run.findings for fact in finding.facts)
+        for number, (finding, fact) in enumerate(found, len(run.given) + 1):
+            if number in self.facts:
+                self.homes[number], self.finders[number] = finding.home_of(fact), finding.number
+        self._by_quote = defaultdict[str, list[int]](list)
+        for number, fact in self.facts.items():
+            for quote_id in fact.cites:
+                self._by_quote[quote_id].append(number)
 
-def with_markers(section: Section, citables: list[Citable]) -> str:
-    labels = {citable.sentence_id: (str(number),) for number, citable in enumerate(citables, 1)}
-    labelled = section.map_claims(lambda claim: replace(claim, cites=labels.get(claim.id, ()), cell_cites=()))
-    return write_blocks(labelled.blocks, lambda cites: f"[{cites[0]}]")
+    @property
+    def given(self) -> list[int]:
+        return [number for number in self.facts if number not in self.homes]
 
+    def of_section(self, section_id: str) -> list[int]:
+        """Those that the outline gave it, and those found for it since."""
+        item = self._run.item(section_id)
+        assigned, outlined = (item.facts, item.outlined) if item else ([], 0)
+        later = (number for number, home in self.homes.items() if home == section_id and number > outlined)
+        return [number for number in [*assigned, *later] if number in self.homes]
 
-def of_facts(section: Section, citables: list[Citable], lead: tuple[Sentence, ...] = ()) -> Section:
-    """The section written by code: its supported sentences, then the new facts."""
-    facts = [Sentence("", fact.text, (str(n),)) for n, fact in enumerate(citables, 1) if fact.was_found]
-    return replace(section, blocks=tabulated([*lead, *facts])) if facts else section
+    def behind(self, quote_ids: Iterable[str]) -> list[int]:
+        """The fewest facts that come to just these quotes."""
+        wanted = dict.fromkeys(quote_ids)
+        within = (n for quote in wanted for n in self._by_quote[quote] if wanted.keys() >= set(self.facts[n].cites))
+        chosen, missing = [], set(wanted)
+        for number in sorted(set(within), key=lambda n: (-len(self.facts[n].cites), n)):
+            if missing.intersection(self.facts[number].cites):
+                chosen.append(number)
+                missing.difference_update(self.facts[number].cites)
+        return sorted(chosen)
 
+    def cited_in(self, sections: Iterable[Section]) -> list[int]:
+        return list(dict.fromkeys(n for s in sections for claim in s.claims for n in self.behind(claim.cites)))
 
-def resolve(claim: Sentence, citables: list[Citable], *, may_infer: bool) -> Sentence:
-    """Replaces labels by quote ids. An inference gets its quote ids as `premises`, until `link_premises`."""
-    named = _look_up(claim.cites, citables)
-    inferred = _look_up(claim.premises, citables)
-    matched = _best_citables(claim.text, citables, named)
-    restates = overlap(claim.text, " ".join(citable.text for citable in matched)) >= RESTATES
-    if inferred or (may_infer and named and not restates):
-        return replace(claim, cites=(), premises=_cites([*inferred, *named]))
-    return replace(claim, cites=_cites(matched if restates else named[:_MOST_CITED]), premises=())
+    def shown(self, numbers: Iterable[int], *, with_quotes: bool = False) -> list[Inputs]:
+        return [self._shown(n, self.facts[n], with_quotes) for n in dict.fromkeys(numbers) if n in self.facts]
 
+    def _shown(self, number: int, fact: Fact, with_quotes: bool) -> Inputs:
+        source = "; ".join(dict.fromkeys(quote.setting for quote in fact.quotes))
+        quotes = [quote.in_context for quote in fact.quotes if with_quotes and quote.text != fact.text]
+        return {"number": number, "text": fact.text, "source": source, "quotes": quotes}
 
-def link_premises(claim: Sentence, others: list[Sentence], *, guess: bool) -> Sentence:
-    """Names the sentences that an inference rests on. With `guess`, an unmarked sentence is tried as one too."""
-    if claim.cites or not (claim.premises or guess):
-        return claim
-    cited = [other for other in others if other.cites and not other.premises]
-    named = [other for other in cited if set(other.cites) & set(claim.premises)]
-    premises = sorted(named or cited, key=lambda other: -overlap(claim.text, other.text))[:_MOST_PREMISES]
-    cites = dict.fromkeys(quote for premise in premises[:_MOST_CITED] for quote in premise.cites) if named else {}
-    return replace(claim, cites=tuple(cites), premises=tuple(premise.id for premise in premises))
+    def marks(self, quote_ids: tuple[str, ...]) -> str:
+        numbers = self.behind(quote_ids)
+        return f"[{', '.join(f'F{number}' for number in numbers)}]" if numbers else ""
 
+    def marked(self, section: Section) -> Inputs:
+        return {"title": section.title, "text": write_blocks(section.blocks, self.marks)}
 
-def _look_up(labels: tuple[str, ...], citables: list[Citable]) -> list[Citable]:
-    return [citables[int(label) - 1] for label in labels if 1 <= int(label) <= len(citables)]
+    def resolve(self, claim: Sentence) -> Sentence:
+        """Keeps every citation that the writer named and that exists."""
+        cites, cells = self._quotes((*claim.cites, *claim.premises)), tuple(map(self._quotes, claim.cell_cites))
+        return replace(claim, cites=cites, premises=(), cell_cites=cells if cites else ())
 
+    def _quotes(self, labels: tuple[str, ...]) -> tuple[str, ...]:
+        facts = (self.facts[int(label)] for label in labels if int(label) in self.facts)
+        return tuple(dict.fromkeys(quote_id for fact in facts for quote_id in fact.cites))
 
-def _cites(citables: list[Citable]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(quote for citable in citables for quote in citable.cites))
-
-
-def _best_citables(text: str, citables: list[Citable], named: list[Citable]) -> list[Citable]:
-    missing = set(terms(text))
-    chosen: list[Citable] = []
-    texts = {citable.text for citable in named}  # far quicker to look in than `named`
-    rest = [(citable, terms(citable.text), citable.text in texts and citable in named) for citable in citables]
-    while rest and len(chosen) < _MOST_CITED:
-        scores = [len(missing & own) + 1.5 * is_named for _, own, is_named in rest]
-        best, own, is_named = rest.pop(scores.index(max(scores)))
-        if len(missing & own) < (1 if is_named else 3):
-            break
-        chosen.append(best)
-        missing -= own
-    return chosen
+    @property
+    def wording(self) -> str:
+        """All that the sources and the requester said. What a writer takes from it is text, never markup."""
+        quotes = (f"{quote.title}\n{quote.text}" for fact in self.facts.values() for quote in fact.quotes)
+        return "\n".join([self._run.request, *quotes])

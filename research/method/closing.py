@@ -1,85 +1,83 @@
-"""The report stage: polish each section, write the summary, and take what is still unverified out of the body."""
+"""Ends a run: what the judge would not pass leaves the report, and the last revision is made."""
 
 from dataclasses import replace
 
-from research.drafts.draft import SUMMARY_ID, Block, Draft, Section, State
-from research.drafts.losses import Loss
-from research.method import turns
-from research.method.refresh import is_outdated
+from research.drafts.draft import SUMMARY_ID, Block, Section, State
+from research.method.jobs import Waiting
 from research.method.state import Revision, Run
-from research.method.writing import Written
 from research.text.languages import labels_for
 
 _MOST_OPEN_QUESTIONS = 8
 
 
-def open_report(run: Run) -> None:
-    """Opens the next turns of the report stage, or ends the run if there is nothing for them to do."""
-    options, progress = run.options, run.progress
-    _open_polishing(run)
-    if progress.rewrites:
-        return
-    summary = run.draft.section(SUMMARY_ID) or Section(SUMMARY_ID, labels_for(options.language).summary)
-    body = [section for section in run.draft.sections if section.id != SUMMARY_ID]
-    if options.questions and not run.facts:
+def wait_for(*conditions: object) -> None:
+    if not all(conditions):
+        raise Waiting
+
+
+def expect_evidence(run: Run) -> None:
+    """The first draft is never offered as the report."""
+    if run.options.questions and not run.facts:
         run.outcome = "no_evidence"
-    elif progress.minimal and not any(map(is_outdated, summary.claims)):
-        finish(run, run.draft, [], Written([]))
-    elif options.whole_draft and not (options.short or progress.minimal):
-        turns.open_turn(run, "polish", [summary, *body])
-    else:
-        turns.open_turn(run, "summary", [summary])
+        raise Waiting
 
 
-def _open_polishing(run: Run) -> None:
-    """A section's turn comes once every answer is in and its own last revision is done."""
-    progress = run.progress
-    if run.options.short or run.options.whole_draft or progress.minimal:
-        return
-    researched = {finding.section_id for finding in run.findings if run.usable(finding)}
-    taken = {SUMMARY_ID, *progress.polished, *(section.id for turn in progress.rewrites for section in turn.base)}
-    rough = {item.id for item in run.in_focus} & researched - taken
-    for section in run.draft.sections:
-        if section.id in rough:
-            turns.open_turn(run, "polish", [section])
+def summary_of(run: Run) -> Section:
+    return run.draft.section(SUMMARY_ID) or Section(SUMMARY_ID, labels_for(run.options.language).summary)
 
 
-def finish(run: Run, draft: Draft, losses: list[Loss], written: Written) -> None:
+def body_of(run: Run) -> list[Section]:
+    return [section for section in run.draft.sections if section.id != SUMMARY_ID]
+
+
+def finish(run: Run) -> None:
+    progress, draft = run.progress, run.draft
+    wait_for(not progress.turns_open)
     if run.options.enforce:
-        draft = replace(draft, sections=tuple(map(_without_unverified, draft.sections)))
-    if not run.progress.minimal:
-        draft = replace(draft, open_questions=_open_questions(run, draft, written))
-    lacks_answer = run.options.short and not run.progress.minimal and written.answer is None
-    if lacks_answer or (run.options.enforce and not any(claim.cites for claim in draft.claims)):
-        run.outcome = "no_evidence"
-        return
-    run.answer = written.answer
-    is_capped = run.progress.ending == "budget" or run.progress.was_capped
-    cut_short = is_capped or any(claim.state == State.UNCHECKED for claim in draft.claims)
-    run.outcome = "partial" if cut_short else "complete"
-    if draft != run.draft or not run.progress.minimal:
-        run.commit(Revision(kind="report", draft=draft, losses=losses))
+        draft = replace(draft, sections=tuple(_sifted(run, section) for section in draft.sections))
+        run.title = "" if run.title in progress.objections else run.title
+        if not any(claim.cites for claim in draft.claims):
+            run.outcome = "no_evidence"
+            return
+    if not progress.minimal:
+        draft = replace(draft, open_questions=_open_questions(run, draft.sections))
+    is_capped = progress.ending == "budget" or progress.was_capped
+    run.outcome = "partial" if is_capped or any(c.state == State.UNCHECKED for c in draft.claims) else "complete"
+    if draft != run.draft or not progress.minimal:
+        run.commit(Revision(kind="report", draft=draft))
 
 
-def _without_unverified(section: Section) -> Section:
+def _sifted(run: Run, section: Section) -> Section:
+    objections, unwanted = run.progress.objections, _unverified(section)
+
     def sift(block: Block) -> Block:
-        if block.locked:
-            return block
-        return block.map_claims(lambda claim: claim if claim.author or claim.state != State.UNVERIFIED else None)
+        return block if block.locked else block.map_claims(lambda claim: None if claim.id in unwanted else claim)
+
+    def stays(block: Block, follower: Block | None) -> bool:
+        if block.kind != "heading" or block.locked:
+            return True
+        return follower is not None and follower.kind != "heading" and block.sentences[0].text not in objections
 
     blocks = [block for block in map(sift, section.blocks) if not block.is_empty]
-    followers = [*blocks[1:], None]
-    kept = (
-        block
-        for block, follower in zip(blocks, followers, strict=False)
-        if block.kind != "heading" or block.locked or (follower and follower.kind != "heading")
-    )
-    return replace(section, blocks=tuple(kept))
+    if section.claims and not any(block.claims or block.locked for block in blocks):
+        blocks = []  # code that only guesses stood round is a guess too
+    kept = (block for block, follower in zip(blocks, [*blocks[1:], None], strict=False) if stays(block, follower))
+    title = labels_for(run.options.language).evidence if section.title in objections else section.title
+    return replace(section, title=title, blocks=tuple(kept))
 
 
-def _open_questions(run: Run, draft: Draft, written: Written) -> tuple[str, ...]:
-    empty = [item for item in run.plan if not ((section := draft.section(item.id)) and section.claims)]
-    empty_ids = {item.id for item in empty}
-    unanswered = [f.question for f in run.findings if not run.usable(f) and f.section_id not in empty_ids]
-    questions = [*(item.goal or item.title for item in empty), *written.open_questions, *unanswered]
-    return tuple(dict.fromkeys(questions))[:_MOST_OPEN_QUESTIONS]
+def _unverified(section: Section) -> set[str]:
+    """The model's unverified sentences, but for one that the next leans on. That stays, marked."""
+    unwanted, is_leant_on = set(), False
+    for claim in reversed(section.claims):
+        if claim.state == State.UNVERIFIED and not claim.author and not is_leant_on:
+            unwanted.add(claim.id)
+        is_leant_on = claim.leans and claim.id not in unwanted
+    return unwanted
+
+
+def _open_questions(run: Run, sections: tuple[Section, ...]) -> tuple[str, ...]:
+    written = {section.id for section in sections if section.claims}
+    empty = [item.goal or item.title for item in run.plan if item.id not in written]
+    asked = [question for question in run.progress.open_questions if question not in run.progress.objections]
+    return tuple(dict.fromkeys([*empty, *asked]))[:_MOST_OPEN_QUESTIONS]

@@ -1,7 +1,7 @@
 """Lets the method read as straight-line code although every call is a separate, durable job.
 
-A flow (the plan, one question, one rewrite) is replayed from its start whenever one of its jobs ends. Asking for a
-result that is not there yet names the job and leaves the flow with `Waiting`. A key's first part names its flow.
+A flow (the plan, one question, one writer's turn) is replayed from its start whenever one of its jobs ends. Asking for
+a result that is not there yet names the job and leaves the flow with `Waiting`. A key's first part names its flow.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -21,7 +21,7 @@ class JobFailed(Exception):
 
 class JobSpec(NamedTuple):
     key: str
-    task: str
+    task: str  # a step's name, or a tool's
     inputs: Inputs
 
 

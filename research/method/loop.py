@@ -1,37 +1,50 @@
-"""Test-time diffusion: Algorithm 1 of arXiv 2507.16075, with several questions in flight at once."""
+"""Test-time diffusion: Algorithm 1 of arXiv 2507.16075, with several questions in flight at once.
+
+A call whose job has not ended leaves with `Waiting`, and the same lines run again when it has; see `jobs.py`.
+"""
 
 from contextlib import suppress
 from functools import partial
 
-from research.method import closing, planning, questions, refresh, rewriting
+from research.method import exit_rule, inquiries, reading, turns, wishes
 from research.method.jobs import Jobs, Waiting
-from research.method.state import Run
+from research.method.state import Inquiry, Run
+from research.method.writers import Writer, writer_for
 
 
 def advance(run: Run, jobs: Jobs) -> None:
     """Folds finished jobs into `run`, and leaves the jobs that became ready in `jobs.ready`."""
+    wishes.heed(run)
+    writer = writer_for(run)
     with suppress(Waiting):
         if not run.plan:
-            planning.make_plan(run, jobs)
-        if run.progress.awaiting_review:
-            return
-        planning.write_first_draft(run, jobs)
-        if run.progress.rereading:
-            refresh.reread_sources(run, jobs)
-        while not run.outcome and _denoise(run, jobs):
-            pass
+            writer.plan(run, jobs)
+        if not run.progress.awaiting_review:
+            writer.draft(run, jobs)
+            while not run.outcome and _denoise(run, jobs, writer):
+                pass
 
 
-def _denoise(run: Run, jobs: Jobs) -> bool:
+def _denoise(run: Run, jobs: Jobs, writer: Writer) -> bool:
     """Starts what can start and finishes what can finish. Says whether anything finished."""
     progress = run.progress
-    while questions.may_ask(run):
-        questions.open_step(run)  # a question aimed at the draft's gaps; then a search, and an answer
-    rewriting.open_revisions(run)  # each answer revises what it bears on
-    if progress.ending and not progress.steps:
-        closing.open_report(run)  # after the exit rule: the sections, then the summary that answers the question
+    while not (ending := exit_rule.ending(run)) and inquiries.has_room(run):
+        inquiries.begin(run)
+    progress.ending = ending
+    turns.revise_what_is_due(run, writer.revised_with)
+    if ending and not progress.inquiries:
+        with suppress(Waiting):
+            writer.report(run, jobs)
 
-    flows = [(step.key, partial(questions.research, run, jobs, step)) for step in progress.steps]
-    flows += [(turn.key, partial(rewriting.rewrite, run, jobs, turn)) for turn in progress.rewrites]
-    finished = [key for key, replay in flows if jobs.finishes(key, replay)]
-    return bool(finished)
+    flows = [(inquiry.key, partial(_inquire, run, jobs, writer, inquiry)) for inquiry in progress.inquiries]
+    flows += [(turn.key, partial(turns.take, run, jobs, turn, writer.write)) for turn in progress.turns_open]
+    return bool([key for key, replay in flows if jobs.finishes(key, replay)])
+
+
+def _inquire(run: Run, jobs: Jobs, writer: Writer, inquiry: Inquiry) -> None:
+    with inquiries.surviving_failure(run, inquiry):
+        if not inquiry.question and not writer.question(run, jobs, inquiry):
+            return inquiries.note_covered(run, inquiry)
+        found = reading.search(run, jobs, inquiry)
+        answer = writer.answer(run, jobs, inquiry, found)
+        return inquiries.record(run, inquiry, answer)  # which makes its sections due for revision

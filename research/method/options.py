@@ -26,17 +26,19 @@ class Options(BaseModel):
     depth: str = "quick"
     questions: int = 6
     at_once: int = 3
-    words: int = 800
-    reading: int = 2000  # tokens of passages that a question's answer variants read together
+    words: int = 1200
+    length_is_set: bool = False  # otherwise `words` is for a broad request, and a narrow one gets less
+    reading: int = 8000  # tokens of passages that a question's answer variants read together
+    tool_turns: int = 1  # of further look-ups that an answer may ask for
     plan: Evolution = Evolution()
     question: Evolution = Evolution()
     answer: Evolution = Evolution()
     report: Evolution = Evolution()
-    check_batch: int = 12  # sentences that the judge gets at once
-    close_wording: bool = False  # facts keep their sources' words, since a small model's rewording distorts them
+    check_batch: int = 16  # sentences that the judge gets at once
+    close_wording: bool = False  # the extractive writer, since a small model's rewording distorts facts
+    whole_draft: bool = False  # the paper's writer, which revises the whole draft each time, from all answers
     denoise: bool = True  # without it there is no draft, and the report is written from the answers
-    whole_draft: bool = False  # revise the whole draft each time, from all answers, as the paper does
-    enforce: bool = True  # without it, the check and the loss guard only record
+    enforce: bool = True  # without it, the check only records
     short: bool = False
     review_plan: bool = False
     audience: str = ""
@@ -44,48 +46,38 @@ class Options(BaseModel):
 
     @property
     def sections(self) -> int:
-        """Few enough that each gets a question and more than a couple of sentences."""
+        """About as many as a plan will have."""
         return 1 if self.short else max(1, min(self.questions, max(2, self.words // 130), 4 + self.words // 1200, 10))
 
-    @property
-    def holds_wording(self) -> bool:
-        """The published method's writer is left to itself."""
-        return self.close_wording and not self.whole_draft
 
-    @property
-    def plan_asks_first(self) -> bool:
-        """For a section's first question, a small model copies the plan's and searches for its own wrong guesses."""
-        return self.holds_wording and self.question == Evolution()
-
-
-_PUBLISHED: dict[str, Any] = {"plan": (1, 1), "question": (5, 0), "answer": (3, 0), "report": (1, 1), "reading": 4200}
-_DEEPER: dict[str, Any] = {"plan": (3, 1), "answer": (3, 1), "report": (3, 1)}
+_STANDARD: dict[str, Any] = {"plan": (1, 1), "question": (2, 0), "answer": (2, 0), "report": (1, 1)}
+_DEEP: dict[str, Any] = {"plan": (3, 1), "question": (3, 0), "answer": (3, 1), "report": (3, 1)}
+_PUBLISHED: dict[str, Any] = {"plan": (1, 1), "question": (5, 0), "answer": (3, 0), "report": (1, 1)}
+AS_PUBLISHED: dict[str, Any] = {"whole_draft": True, "enforce": False, "at_once": 1, "tool_turns": 0}
 DEPTHS = {
     "quick": Options(),
-    "standard": Options(depth="standard", questions=20, at_once=5, words=2000, check_batch=4, **_PUBLISHED),
-    "deep": Options(depth="deep", questions=60, at_once=6, words=5000, **(_PUBLISHED | _DEEPER)),
-    "paper": Options(depth="paper", questions=20, at_once=1, words=2000, whole_draft=True, enforce=False, **_PUBLISHED),
+    "standard": Options(
+        depth="standard", questions=20, at_once=7, words=3000, reading=12_000, tool_turns=2, **_STANDARD
+    ),
+    "deep": Options(depth="deep", questions=60, at_once=8, words=6000, reading=18_000, tool_turns=3, **_DEEP),
+    "paper": Options(depth="paper", questions=20, words=2000, reading=4200, **_PUBLISHED, **AS_PUBLISHED),
 }
-# The built-in model takes one call at a time, so each question may as well see the answer before it.
+# The built-in model takes one call at a time, and in a batch it repeats its first verdict.
+_ON_CPU = {"close_wording": True, "check_batch": 1, "tool_turns": 0}
 _QUICK_ON_CPU = {"questions": 4, "at_once": 1, "words": 520, "reading": 900}
-_SHORT_ON_CPU = {"questions": 4, "reading": 300, "plan": SKIPPED}  # a small model's plan only repeats the request
 
 
 def choose_options(depth: str = "", *, builtin_model: bool = False, **overrides: Any) -> Options:
     """A depth's options with the overrides that are not None."""
     depth = depth or ("quick" if builtin_model else "standard")
     values = DEPTHS[depth].model_dump()
-    if builtin_model and depth == "quick":
-        values |= _QUICK_ON_CPU
     if builtin_model:
-        values |= {"close_wording": True, "check_batch": 1}  # in a batch, a small judge repeats its first verdict
+        values |= _ON_CPU | (_QUICK_ON_CPU if depth == "quick" else {"reading": 4200})
     if overrides.get("short"):
         # Each hop needs the one before.
         values |= {"at_once": 1} | ({} if depth == "quick" else {"report": (5, 0)})
     given = {name: value for name, value in overrides.items() if value is not None}
-    if depth == "quick" and given.get("short") and (values | given)["close_wording"]:
-        values |= _SHORT_ON_CPU
-    return Options.model_validate(values | given)
+    return Options.model_validate(values | {"length_is_set": "words" in given} | given)
 
 
 def parse_evolution(setting: str) -> tuple[str, Evolution]:

@@ -1,7 +1,7 @@
 """What the method needs from outside, to perform a job."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 
@@ -22,6 +22,8 @@ class Prompt:
     temperature: float = 0.3
     top_k: int | None = None
     routine: bool = False  # a cheaper model will do
+    task: str = ""
+    inputs: dict[str, Any] = field(default_factory=dict, compare=False)  # what the text was made from
 
 
 class Model(Protocol):

@@ -1,10 +1,10 @@
-"""The shapes of the model's JSON replies, and a reader that finds one in whatever surrounds it."""
+"""The base of the model's JSON replies, and a reader that finds one in whatever surrounds it."""
 
 import json
 import re
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from research.method.ports import BadReply
 from research.text.messages import Message
@@ -25,81 +25,9 @@ class Reply(BaseModel):
     model_config = ConfigDict(json_schema_extra=_strict, coerce_numbers_to_str=True)
 
 
-class PlannedSection(Reply):
-    title: Filled
-    goal: str = ""
-
-
-class PlanReply(Reply):
-    subject: str = ""
-    sections: list[PlannedSection] = Field(min_length=1)
-    clarify: list[str] = Field([], json_schema_extra={"maxItems": 3})
-
-
-class QuestionReply(Reply):
-    question: str
-    search: str = ""
-    covered: bool = False
-
-
-class LeadReply(Reply):
-    about: str
-
-
-class ClaimedFact(Reply):
-    sentences: list[int] = Field(json_schema_extra={"maxItems": 3})  # first, which keeps a small model close to them
-    fact: str
-
-
-class AnswerReply(Reply):
-    facts: list[ClaimedFact]
-
-
-class Gist(Reply):
-    fact: str  # first, so that a small model picks by meaning, and not the sentences that come next
-    sentences: list[int] = Field(json_schema_extra={"maxItems": 1})
-
-
-class GistReply(Reply):
-    facts: list[Gist]
-
-
-class SummaryReply(Reply):
-    reasons: str = ""  # before the answer, so that a model weighs them first
-    caveat: str = ""
-    answer: Filled
-    open: list[str] = Field([], json_schema_extra={"maxItems": 3})
-
-
-class ShortReply(Reply):
-    reasoning: str
-    found: bool
-    answer: str | None
-
-
-class Critique(Reply):
-    critique: Filled
-    helpfulness: int = Field(ge=1, le=5)
-    comprehensiveness: int = Field(ge=1, le=5)
-
-
-class Ruling(Reply):
-    case: int
-    reason: str = ""
-    verdict: bool
-
-
-class Rulings(Reply):
-    rulings: list[Ruling] = Field(min_length=1)
-
-
-def schema_of(
-    shape: type[Reply], limit: int | None = None, *, exact: bool = False, choices: tuple[str, ...] = ()
-) -> dict[str, Any]:
-    """`limit` bounds the reply's first list, which keeps a small model from running on; `choices` its last field."""
+def schema_of(shape: type[Reply], limit: int | None = None, *, exact: bool = False) -> dict[str, Any]:
+    """`limit` bounds the reply's first list, which keeps a small model from running on."""
     schema = shape.model_json_schema()
-    if choices:
-        [*schema["properties"].values()][-1]["enum"] = list(choices)
     first = next((field for field in schema["properties"].values() if field.get("type") == "array"), None)
     if limit and first:
         first |= {"maxItems": limit} | ({"minItems": limit} if exact else {})

@@ -1,23 +1,22 @@
 """A run as the method sees it. The caller loads it, lets `loop.advance` change it, and stores what changed."""
 
-import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
 from research.drafts.draft import Draft, Section
 from research.drafts.losses import Loss
 from research.evidence.facts import Fact, Finding, Quote
-from research.method import names
+from research.evidence.lookups import Lookup, Stretches
 from research.method.options import Options
 from research.text.messages import MessageText
 from research.text.quotes import source_of
-from research.text.words import overlap
 
 Ending = Literal["", "cap", "covered", "nothing_new", "budget", "asked"]
-RewriteKind = Literal["revise", "polish", "summary", "check"]
-_BETWEEN_THINGS = re.compile(r",? (?:and|or|versus|vs\.?) |, ", re.IGNORECASE)
+MOST_SECTIONS = 12
+# What a pass is for and how it ended. These mean the same in every version of the method.
+_LASTING = ("focus", "awaiting_review", "clarify", "minimal", "was_capped", "asked", "rechecks", "ending", "troubles")
 
 
 class PlanItem(BaseModel):
@@ -25,54 +24,51 @@ class PlanItem(BaseModel):
     title: str
     goal: str
     words: int
-    subject: str = ""  # of the whole request; it keeps a wrong first draft from leading the searches astray
-
-    @property
-    def own_subject(self) -> str:
-        """Of a subject such as "tea and coffee", the one thing that this section is about, if it takes only one."""
-        things = [thing for thing in _BETWEEN_THINGS.split(self.subject) if overlap(thing, self.goal) > 0.5]
-        return things[0] if len(things) == 1 else self.subject
+    concludes: bool = False  # it advises or sums up, so it gets no questions and is written after the others
+    sources: list[str] = []  # the documents that the planner expects to settle it
+    facts: list[int] = []  # by number, those that the outline gave it
+    outlined: int = 0  # how many facts there were then
 
 
-class Citable(BaseModel):
-    """Something that a writer may cite by number: a new fact, or a sentence that already stands on quotes."""
-
-    text: str
-    cites: tuple[str, ...]
-    sentence_id: str = ""
-    question: str = ""
-
-    @property
-    def was_found(self) -> bool:
-        """As against a statement of the user's brief, which is only there in case a writer needs it."""
-        return bool(self.sentence_id or self.question)
-
-
-class Step(BaseModel):
-    """A question in flight. One that comes with its text skips the model's question writing."""
+class Inquiry(BaseModel):
+    """A question in flight. One that comes with its text skips the writing of it."""
 
     key: str = ""
     section_id: str
     question: str = ""
-    search: str = ""
+    lookups: list[Lookup] = []
     only_source: int | None = None
-    is_lookup: bool = False  # the question is just a name
+    taken: list[list[int]] = []  # for each turn of look-ups, which of the passages found are its to read
 
 
-class Rewrite(BaseModel):
-    """A writer's turn on some sections, with its inputs as they stood when it began."""
+class Turn(BaseModel):
+    """A writer's turn on some sections, with their text as it stood when it began."""
 
     key: str
-    kind: RewriteKind
+    kind: str  # the name of its step
     base: list[Section]
-    citables: list[Citable] = []
     findings: list[int] = []  # the numbers of the answers that it works in
-    known: int = 0  # how many findings there were
+    known: int = 0  # how many facts there were
     rechecks: list[str] = []
 
 
+class Shelved(BaseModel):
+    """A document that the questions' writer is told of."""
+
+    title: str
+    words: int
+    read: int = 0  # of its words
+
+
+class Wish(BaseModel):
+    """What a person, or a cap, asks of a pass."""
+
+    kind: Literal["approve", "finish", "cap", "retry", "instruct", "edit", "mend"]
+    ids: list[str] = []  # the sentences to check again after an edit, or the sections to mend
+
+
 class Progress(BaseModel):
-    """The loop's own bookkeeping for one pass."""
+    """The loop's own bookkeeping for one pass. Only the method changes it."""
 
     focus: list[str] | None = None  # the sections that this pass works on; None for all
     awaiting_review: bool = False
@@ -80,29 +76,48 @@ class Progress(BaseModel):
     rereading: bool = False
     minimal: bool = False  # change only what the evidence changed
     was_capped: bool = False  # the report that a minimal pass works on stopped at its cap
-    agenda: list[Step] = []
-    steps: list[Step] = []
+    keys: int = 0
+
+    shelf: dict[str, Shelved] = {}  # by address
+    stretches: Stretches = {}  # what has been read
+    agenda: list[Inquiry] = []
+    inquiries: list[Inquiry] = []
     asked: int = 0
-    read: list[str] = []  # where the passages that were read last begin, as quote ids
+    extra_questions: int = 0
     barren: int = 0  # questions in a row that brought nothing new
-    unapplied: list[int] = []
-    rewrites: list[Rewrite] = []
-    turns: int = 0
-    rechecks: list[str] = []
+    covered: list[str] = []  # sections of which the model has nothing more to ask
     ending: Ending = ""
-    polished: list[str] = []
-    dropped: list[str] = []  # unverified claims that left the body
     troubles: list[MessageText] = []
+
+    unrevised: dict[str, list[int]] = {}  # by section, the answers that are not in it yet
+    turns_open: list[Turn] = []
+    rechecks: list[str] = []
+
+    attempt: int = 1  # at the report stage, which an instruction starts again
+    done: dict[str, list[str]] = {}  # by step of the report stage, the sections that have had it
+    orders: dict[str, str] = {}  # the editor's, by section
+    objections: dict[str, str] = {}  # the judge's, by the text of a title, heading, open question or short answer
+    open_questions: list[str] = []
+    answer: str = ""
+
+    @classmethod
+    def of_another_version(cls, stored: dict[str, Any]) -> Self:
+        return cls.model_validate({name: stored[name] for name in _LASTING if name in stored})
+
+    def new_key(self, kind: str) -> str:
+        self.keys += 1
+        return f"{kind}{self.keys}"
 
     def note_troubles(self, troubles: list[str]) -> None:
         self.troubles = list(dict.fromkeys([*self.troubles, *troubles]))[:5]
 
 
 class Revision(BaseModel):
-    kind: Literal["draft", "revise", "polish", "check", "stale", "report"]
+    kind: Literal["draft", "revise", "outline", "polish", "tighten", "summary", "repair", "check", "stale", "report"]
     draft: Draft
     findings: list[int] = []
     losses: list[Loss] = []
+    note: str = ""  # its cause, in the model's words
 
 
 class RunFailed(Exception):
@@ -114,52 +129,63 @@ class Run:
     options: Options
     progress: Progress
     request: str = ""
+    title: str = ""
     plan: list[PlanItem] = field(default_factory=list)
     draft: Draft = field(default_factory=Draft)
     findings: list[Finding] = field(default_factory=list)
     given: list[Fact] = field(default_factory=list)  # what the user's own brief states
     excluded: frozenset[int] = frozenset()  # sources
     withdrawn: frozenset[str] = frozenset()  # quotes that their source no longer holds
+    wishes: list[Wish] = field(default_factory=list)
     name: str = ""  # of the pass, to keep its sentence ids apart from another's
+    window: int = 128_000  # the model's
     tokens_left: int | None = None
 
     revisions: list[Revision] = field(default_factory=list)  # new since the run was loaded
+    abandoned: list[str] = field(default_factory=list)  # flows whose waiting jobs are no longer wanted
     outcome: Literal["", "complete", "partial", "no_evidence"] = ""
-    answer: str | None = None
 
     def commit(self, revision: Revision) -> None:
         self.draft = revision.draft
         self.revisions.append(revision)
 
     @property
+    def questions(self) -> int:
+        return self.options.questions + self.progress.extra_questions
+
+    @property
     def in_focus(self) -> list[PlanItem]:
         return [item for item in self.plan if self.progress.focus is None or item.id in self.progress.focus]
+
+    @property
+    def researched(self) -> list[PlanItem]:
+        return [item for item in self.in_focus if not item.concludes] or self.in_focus
+
+    @property
+    def uncovered(self) -> list[PlanItem]:
+        return [item for item in self.researched if item.id not in self.progress.covered]
 
     def item(self, section_id: str) -> PlanItem | None:
         return next((item for item in self.plan if item.id == section_id), None)
 
     def usable(self, finding: Finding) -> list[Fact]:
-        return self.sound(finding.facts)
+        return list(filter(self.is_sound, finding.facts))
 
-    def sound(self, facts: list[Fact]) -> list[Fact]:
+    def is_sound(self, fact: Fact) -> bool:
         if not (self.excluded or self.withdrawn):
-            return facts
-        return [
-            fact
-            for fact in facts
-            if not any(quote in self.withdrawn or source_of(quote) in self.excluded for quote in fact.cites)
-        ]
+            return True
+        return not any(quote in self.withdrawn or source_of(quote) in self.excluded for quote in fact.cites)
 
     @property
     def facts(self) -> list[Fact]:
+        """Those that research found, and that still stand."""
         return [fact for finding in self.findings for fact in self.usable(finding)]
 
     @property
-    def unmentioned(self) -> list[str]:
-        """What the request names and no fact speaks of."""
-        return names.unmentioned(self.request, [f"{q.title} {q.text}" for fact in self.facts for q in fact.quotes])
+    def all_facts(self) -> list[Fact]:
+        """Only ever added to, so a fact's place here is its number in every prompt."""
+        return [*self.given, *(fact for finding in self.findings for fact in finding.facts)]
 
     @property
     def quotes(self) -> dict[str, Quote]:
-        facts = [*self.given, *(fact for finding in self.findings for fact in finding.facts)]
-        return {quote.id: quote for fact in facts for quote in fact.quotes}
+        return {quote.id: quote for fact in self.all_facts for quote in fact.quotes}

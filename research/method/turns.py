@@ -1,91 +1,166 @@
-"""Opens and closes a writer's turn, and chooses what it may cite."""
+"""A writer's turn on a section: write, resolve citations, check, and splice into the latest draft."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from research.drafts.draft import SUMMARY_ID, Section, Sentence, State
-from research.drafts.rows import statements
-from research.evidence.facts import Fact, Finding
-from research.evidence.index import of_the_same_origins
-from research.method import citing
-from research.method.answers import is_known
-from research.method.state import Citable, Rewrite, RewriteKind, Run
-from research.text.words import overlap
+from research.drafts.align import carry_ids
+from research.drafts.draft import SUMMARY_ID, Draft, Section, Sentence, State
+from research.drafts.grounds import disown, follow_premises, reopen_orphans
+from research.drafts.locks import keep_peoples_work
+from research.drafts.losses import left_out
+from research.method.citing import Ledger
+from research.method.jobs import JobFailed, Jobs
+from research.method.state import Revision, Run, Turn
+from research.method.steps import check
 
-_SPARE_FACTS = 12
-_FROM_THE_BRIEF = 4
-_SUMMARISED = 60
-_SAID = 0.6
+_REVISION_KINDS = {"report": "polish", "short": "summary"}
 
 
-def open_turn(
-    run: Run, kind: RewriteKind, base: list[Section], findings: Sequence[int] = (), rechecks: Sequence[str] = ()
-) -> None:
-    run.progress.turns += 1
-    turn = Rewrite(
-        key=f"{kind}{run.progress.turns}", kind=kind, base=base, findings=list(findings), rechecks=list(rechecks)
-    )
-    turn.known = len(run.findings)
-    if kind == "summary":
-        turn.citables = _for_the_summary(run)
-    elif kind != "check":
-        turn.citables = [*citing.standing(base), *_new_facts(run, turn)]
-    run.progress.rewrites.append(turn)
+@dataclass
+class Written:
+    """What a writer made of a turn. Its sections have facts' numbers for citations, unless left as they were."""
+
+    sections: list[Section]
+    # What frames the report; None leaves it as it is.
+    title: str | None = None
+    open_questions: list[str] | None = None
+    answer: str | None = None
+    keep: Callable[[Section, Section], Section] = lambda base, checked: checked  # takes what it wants of the result
 
 
-def close_turn(run: Run, turn: Rewrite) -> None:
+Write = Callable[[Run, Jobs, Turn], Written]
+
+
+def revise_what_is_due(run: Run, revised_with: Callable[[Run, Section], list[Section]]) -> None:
+    """Gives each section without a writer one, if answers wait for it or sentences of it are to be checked again."""
     progress = run.progress
-    progress.unapplied = [number for number in progress.unapplied if number not in turn.findings]
-    progress.rechecks = [sentence_id for sentence_id in progress.rechecks if sentence_id not in turn.rechecks]
-    if turn.kind == "polish":
-        progress.polished += [section.id for section in turn.base]
+    present = {claim.id for claim in run.draft.claims} if progress.rechecks else set()
+    progress.rechecks = [sentence_id for sentence_id in progress.rechecks if sentence_id in present]
+    progress.unrevised = {id_: numbers for id_, numbers in progress.unrevised.items() if run.draft.section(id_)}
+    for section in run.draft.sections:
+        scope = revised_with(run, section) if section.id in progress.unrevised else [section]
+        if any(_has_writer(run, part) for part in scope):
+            continue
+        if section.id in progress.unrevised:
+            _open(run, "revise", scope, sorted({n for part in scope for n in progress.unrevised.get(part.id, ())}))
+        elif rechecks := [claim.id for claim in section.claims if claim.id in progress.rechecks]:
+            _open(run, "check", scope, rechecks=rechecks)
 
 
-def _for_the_summary(run: Run) -> list[Citable]:
-    body = [section for section in run.draft.sections if section.id != SUMMARY_ID]
-    each = max(1, _SUMMARISED // max(1, len(body)))
-    sentences = [citable for section in body for citable in citing.standing([section])[:each]]
-    if not run.options.short:
-        return sentences
-    # An exact answer may need a hop that the draft's prose left out.
-    said = {quote for citable in sentences for quote in citable.cites}
-    return sentences + [Citable(text=f.text, cites=f.cites) for f in run.facts if not said.issuperset(f.cites)]
+def give(run: Run, kind: str, sections: Iterable[Section], *, as_one: bool = False) -> bool:
+    """Gives each section that turn of the report stage, once, when it is free. Says whether all have had it."""
+    due = [section for section in sections if section.id not in run.progress.done.get(kind, ())]
+    for group in [due] if as_one and due else [[section] for section in due]:
+        if not any(_has_writer(run, section) for section in group):
+            _open(run, kind, group)
+    return not due
 
 
-def _new_facts(run: Run, turn: Rewrite) -> list[Citable]:
-    claims = [claim for section in turn.base for claim in section.claims]
-    topic = " ".join(claim.text for claim in claims)
-    given = [] if run.progress.minimal else sorted(run.sound(run.given), key=lambda fact: -overlap(fact.text, topic))
-    if run.options.whole_draft:
-        found = [(finding, fact) for finding in reversed(run.findings) for fact in run.usable(finding)]
-    else:
-        found = _wanted(run, turn, claims)
-    return [
-        *(Citable(text=fact.text, cites=fact.cites, question=finding.question) for finding, fact in found),
-        *(Citable(text=fact.text, cites=fact.cites) for fact in given[:_FROM_THE_BRIEF]),
+def take(run: Run, jobs: Jobs, turn: Turn, write: Write) -> None:
+    try:
+        written = Written(turn.base) if turn.kind == "check" else write(run, jobs, turn)
+    except JobFailed as error:  # the last good draft stands
+        run.progress.note_troubles([str(error)])
+        written = Written(turn.base)
+    ledger = Ledger(run, turn.known)
+    sections = [
+        _reopened(base, turn) if new == base else _attributed(run, turn, ledger, base, new)
+        for base, new in zip(turn.base, written.sections, strict=True)
     ]
+    sections, objections = check.check(run, jobs, turn, sections, _frame(run, turn, written))
+    run.progress.turns_open.remove(turn)
+    if not is_overtaken(run, turn):  # otherwise the loop opens the turn again, on the person's text
+        _close(run, turn, written)
+        run.progress.objections |= objections
+        _splice(run, turn, list(map(written.keep, turn.base, sections)))
 
 
-def _wanted(run: Run, turn: Rewrite, claims: list[Sentence]) -> list[tuple[Finding, Fact]]:
-    """This turn's answers, the facts behind doubtful sentences, and at the end what the section has not used."""
-    doubted = {quote for claim in claims if claim.state == State.DOUBTFUL for quote in claim.cites}
-    wanted, spare = [], []
-    for finding in reversed([finding for finding in run.findings if finding.section_id == turn.base[0].id]):
-        for fact in run.usable(finding):
-            if finding.number in turn.findings or (doubted & set(fact.cites) and not run.progress.minimal):
-                wanted.append((finding, fact))
-            elif turn.kind == "polish":
-                spare.append((finding, fact))
-    return [*_unsaid(run, wanted), *islice(_unsaid(run, spare), _SPARE_FACTS)]
+def is_overtaken(run: Run, turn: Turn) -> bool:
+    """Whether a person has changed its sections since it began."""
+
+    def wording(section: Section | None) -> list[object]:
+        blocks = section.blocks if section else ()
+        return [(block.locked, [(s.id, s.text, s.cites) for s in block.sentences]) for block in blocks]
+
+    return any(wording(run.draft.section(base.id)) != wording(base) for base in turn.base)
 
 
-def _unsaid(run: Run, found: list[tuple[Finding, Fact]]) -> Iterator[tuple[Finding, Fact]]:
-    """The facts that the draft lacks. One that was found twice belongs to its first finder."""
-    rows = statements(run.draft.blocks)
-    said = [(claim.cites, rows.get(claim.id, claim.text)) for claim in run.draft.claims if claim.is_grounded]
-    for finding, fact in found:
-        cites = set(fact.cites)
-        if not any(overlap(fact.text, text) > _SAID for quotes, text in said if cites.intersection(quotes)):
-            earlier = [other for each in run.findings[: finding.number - 1] for other in run.usable(each)]
-            if not is_known(fact, of_the_same_origins([fact], earlier)):
-                yield finding, fact
+def _has_writer(run: Run, section: Section) -> bool:
+    return any(part.id == section.id for turn in run.progress.turns_open for part in turn.base)
+
+
+def _open(run: Run, kind: str, base: list[Section], findings: Sequence[int] = (), rechecks: Sequence[str] = ()) -> None:
+    key, known = run.progress.new_key(kind), len(run.all_facts)
+    turn = Turn(key=key, kind=kind, base=base, findings=list(findings), rechecks=list(rechecks), known=known)
+    run.progress.turns_open.append(turn)
+
+
+def _reopened(section: Section, turn: Turn) -> Section:
+    def reopen(claim: Sentence) -> Sentence:
+        can_be_checked = claim.id in turn.rechecks and claim.state != State.UNVERIFIED
+        return replace(claim, state=State.UNCHECKED, rivals=()) if can_be_checked else claim
+
+    return section.map_claims(reopen)
+
+
+def _attributed(run: Run, turn: Turn, ledger: Ledger, base: Section, new: Section) -> Section:
+    """Gives what the model wrote its ids and citations. An untouched sentence keeps its state as well."""
+    new = new.map_claims(lambda claim: claim if claim.id else ledger.resolve(claim))
+    new = replace(new, blocks=carry_ids(base.blocks, new.blocks, f"{run.name}/{turn.key}/{base.id}"))
+    before, led_by, now_led_by = {claim.id: claim for claim in base.claims}, base.lead_ins, new.lead_ins
+    # While research goes on, a sentence without a citation is a guess that draws questions.
+    may_advise = turn.kind != "revise" and bool(run.facts)
+
+    def settle(claim: Sentence) -> Sentence:
+        old = before.get(claim.id)
+        is_same = old and old.text == claim.text and (not claim.cites or set(claim.cites) == set(old.cites))
+        if old and is_same and (old.state != State.UNVERIFIED or old.reason or not may_advise):
+            lost_its_lead = old.leans and led_by[old.id] != now_led_by[old.id]
+            return replace(old, state=State.UNCHECKED) if lost_its_lead else old
+        return replace(claim, state=State.UNCHECKED) if claim.cites or may_advise else claim
+
+    return keep_peoples_work(base, new.map_claims(settle), run.draft.struck)
+
+
+def _frame(run: Run, turn: Turn, written: Written) -> check.Frame:
+    if turn.base[0].id != SUMMARY_ID or turn.kind == "check":
+        return check.Frame()
+    title = run.title if written.title is None else written.title
+    return check.Frame(title, written.open_questions or [], written.answer or "")
+
+
+def _close(run: Run, turn: Turn, written: Written) -> None:
+    progress = run.progress
+    progress.rechecks = [sentence_id for sentence_id in progress.rechecks if sentence_id not in turn.rechecks]
+    for section in turn.base:
+        if waiting := [n for n in progress.unrevised.pop(section.id, ()) if n not in turn.findings]:
+            progress.unrevised[section.id] = waiting
+        if turn.kind not in ("revise", "check"):
+            progress.done.setdefault(turn.kind, []).append(section.id)
+    if written.title is not None:
+        run.title = written.title
+    if written.open_questions is not None:
+        progress.open_questions = written.open_questions
+    if written.answer is not None:
+        progress.answer = written.answer
+
+
+def _splice(run: Run, turn: Turn, sections: list[Section]) -> None:
+    draft = run.draft
+    for section in sections:
+        if section.blocks or draft.section(section.id):
+            draft = draft.with_section(section)
+    note = run.progress.orders.get(turn.base[0].id, "") if turn.kind == "tighten" else ""
+    commit(run, draft, _REVISION_KINDS.get(turn.kind, turn.kind), turn.findings, note)
+
+
+def commit(run: Run, draft: Draft, kind: str, findings: Sequence[int] = (), note: str = "") -> None:
+    """Adds the model's change as a revision that names what it left out, and has what it unsettled checked again."""
+    losses = left_out(run.draft, draft)
+    draft, disowned = disown(draft, run.excluded)
+    draft, orphans = reopen_orphans(draft)
+    draft, reworded = follow_premises(run.draft, draft)
+    run.progress.rechecks += [*orphans, *reworded]
+    if draft != run.draft:
+        causes = {"kind": kind, "findings": list(findings), "note": note}
+        run.commit(Revision.model_validate({"draft": draft, "losses": losses + disowned, **causes}))

@@ -4,7 +4,7 @@ from research.models.drafts import DraftRevision, Instruction, Plan, QAPair, Ver
 from research.models.installation import Installation
 from research.models.jobs import Job
 from research.models.library import SearchText, Star
-from research.models.queries import Pass, Query, Status
+from research.models.queries import Pass, Query, Status, Wish
 from research.models.shares import Share, ShareLink
 from research.models.sources import Lead, Source, StoredText
 from research.models.teams import Invitation, Membership, Team
@@ -45,4 +45,5 @@ __all__ = [
     "Upload",
     "User",
     "Verdict",
+    "Wish",
 ]

@@ -42,6 +42,7 @@ class QAPair(models.Model):
     question = models.TextField()
     search = models.TextField()
     facts = models.JSONField()
+    leads = models.JSONField(default=list)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -62,7 +63,11 @@ class DraftRevision(models.Model):
     class Kind(models.TextChoices):
         DRAFT = "draft", _("Draft from memory")
         REVISE = "revise", _("Revised")
+        OUTLINE = "outline", _("Outline revised")
         POLISH = "polish", _("Final wording")
+        TIGHTEN = "tighten", _("Editor’s changes")
+        SUMMARY = "summary", _("Summary written")
+        REPAIR = "repair", _("Repaired after the check")
         CHECK = "check", _("Checked again")
         STALE = "stale", _("Sources changed")
         REPORT = "report", _("Report")
@@ -80,6 +85,7 @@ class DraftRevision(models.Model):
     changed = models.JSONField(default=list)  # ids of the sentences that are new, reworded or newly cited
     label = models.CharField(max_length=300, blank=True)  # the section that changed, if only one did
     losses = models.JSONField(default=list)
+    note = models.TextField(blank=True)  # the editor's order that it carries out
     qa_pairs = models.ManyToManyField(QAPair, related_name="revisions")
     author = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
@@ -113,15 +119,14 @@ class DraftRevision(models.Model):
 
 class Verdict(models.Model):
     query = models.ForeignKey("Query", models.CASCADE, related_name="verdicts")
-    key = models.CharField(max_length=32)  # a hash of the sentence and its evidence
-    holds = models.BooleanField()
-    reason = models.TextField()
+    key = models.CharField(max_length=32)  # a hash of the checker, the sentence and its evidence
+    ruling = models.JSONField(default=dict)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["query", "key"], name="one_verdict_a_case")]
 
     def __str__(self) -> str:
-        return self.reason
+        return self.key
 
 
 class Instruction(models.Model):

@@ -1,11 +1,12 @@
 from django.db import models
 from django.utils import timezone
 
+from research.method import current_version
 from research.models.fields import MessageField
 
 
 class Job(models.Model):
-    """One model call, or one search with its page reads."""
+    """One model call, or one turn of look-ups."""
 
     class State(models.TextChoices):
         READY = "ready"
@@ -13,11 +14,20 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
 
+    class Role(models.TextChoices):
+        MAIN = "main"
+        LIGHT = "light"  # a cheaper model will do
+        TOOL = "tool"
+
     research_pass = models.ForeignKey("Pass", models.CASCADE, related_name="jobs")
     key = models.CharField(max_length=120)
     flow = models.CharField(max_length=40)
     task = models.CharField(max_length=20)
-    uses_model = models.BooleanField()
+    role = models.CharField(max_length=10, choices=Role, default=Role.MAIN)
+    variant = models.PositiveSmallIntegerField(null=True)  # from 0, for a job of self-evolution
+    stage = models.CharField(max_length=10, blank=True)  # critique, revision or merge; empty for an attempt
+    leads_on = models.BooleanField(default=False)  # its flow can go on from it alone
+    method = models.PositiveSmallIntegerField(default=current_version)
     inputs = models.JSONField()  # emptied once it is done
     state = models.CharField(max_length=10, choices=State, default=State.READY)
     result = models.JSONField(null=True)
@@ -38,7 +48,7 @@ class Job(models.Model):
     finished = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["research_pass", "key"], name="one_job_a_key")]
+        constraints = [models.UniqueConstraint(fields=["research_pass", "method", "key"], name="one_job_a_key")]
         indexes = [
             models.Index(fields=["research_pass", "flow"]),
             models.Index(fields=["research_pass", "finished"]),
@@ -47,3 +57,7 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+    @property
+    def uses_model(self) -> bool:
+        return self.role != self.Role.TOOL

@@ -8,6 +8,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from research.evidence.facts import Fact
+from research.method import current_version
 from research.method.options import Options
 from research.method.state import PlanItem, Progress
 from research.models.documents import Collection
@@ -41,6 +42,7 @@ class Query(models.Model):
     question = models.TextField()
     given = models.JSONField(default=list)  # the facts that the question itself states, which a report may cite
     title = models.CharField(max_length=300, blank=True)  # set by renaming
+    planned_title = models.CharField(max_length=300, blank=True)
     depth = models.CharField(max_length=20)
     language = models.CharField(max_length=20, blank=True)
 
@@ -63,7 +65,7 @@ class Query(models.Model):
         verbose_name_plural = "queries"
 
     def __str__(self) -> str:
-        return self.title or Truncator(" ".join(self.question.split())).chars(160)
+        return self.title or self.planned_title or Truncator(" ".join(self.question.split())).chars(160)
 
     def get_absolute_url(self) -> str:
         return reverse("report", args=[self.pk])
@@ -116,6 +118,7 @@ class Pass(models.Model):
     query = models.ForeignKey(Query, models.CASCADE, related_name="passes")
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.FIRST)
     base_revision = models.PositiveIntegerField(default=0)  # the number of the revision that it began on
+    method = models.PositiveSmallIntegerField(default=current_version)
     options_data = models.JSONField()
     progress_data = models.JSONField(default=dict)
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)
@@ -149,7 +152,14 @@ class Pass(models.Model):
 
     @cached_property
     def progress(self) -> Progress:
-        return Progress.model_validate(self.progress_data)
+        is_current = self.method == current_version()
+        return (Progress.model_validate if is_current else Progress.of_another_version)(self.progress_data)
+
+    @property
+    def rechecks(self) -> list[str]:
+        """The sentences that wait for the judge, also while the pass stands still."""
+        wished = self.wishes.filter(kind="edit").values_list("ids", flat=True)
+        return [*self.progress.rechecks, *(sentence_id for ids in wished for sentence_id in ids)]
 
     @property
     def other_troubles(self) -> list[str]:
@@ -163,3 +173,18 @@ class Pass(models.Model):
     @property
     def elapsed(self) -> float:
         return self.seconds + ((timezone.now() - self.running_since).total_seconds() if self.running_since else 0)
+
+
+class Wish(models.Model):
+    """What a person, or a cap, asks of a pass. The method takes it up when the pass next advances."""
+
+    research_pass = models.ForeignKey(Pass, models.CASCADE, related_name="wishes")
+    kind = models.CharField(max_length=10)
+    ids = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name_plural = "wishes"
+
+    def __str__(self) -> str:
+        return self.kind

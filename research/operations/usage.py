@@ -62,7 +62,7 @@ class Queue:
         self.installation = Installation.current()
         self.workers = list(Heartbeat.alive().order_by("name"))
         self.slots = model_slots(self.installation)
-        self.calls = Job.objects.filter(state=Job.State.RUNNING, uses_model=True).count()
+        self.calls = Job.objects.filter(state=Job.State.RUNNING).exclude(role=Job.Role.TOOL).count()
         self.ready = Job.objects.filter(state=Job.State.READY, research_pass__status=Status.RUNNING).count()
         under_way = Pass.objects.filter(Q(status__in=[Status.RUNNING, Status.QUEUED]) | Q(resume_at__isnull=False))
         self.run_count = under_way.count()

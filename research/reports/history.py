@@ -16,6 +16,7 @@ def add_revision(
     *,
     findings: Sequence[int] = (),
     losses: Sequence[Loss] = (),
+    note: str = "",
     author: User | None = None,
 ) -> DraftRevision:
     """A person's change to a finished report is part of that report at once."""
@@ -31,6 +32,7 @@ def add_revision(
         changed=[claim.id for claim in draft.claims if said.get(claim.id) != (claim.text, claim.cites)],
         label=touched[0][:300] if len(touched) == 1 else "",
         losses=[loss.model_dump() for loss in losses],
+        note=note,
         author=author,
     )
     if findings:

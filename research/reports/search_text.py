@@ -24,7 +24,7 @@ def update_search_text(query: Query) -> None:
     titles = query.sources.filter(pk__in=cited).values_list("title", flat=True)
     sentences = (sentence.text for block in draft.blocks for sentence in block.sentences)
     body = "\n".join([*(section.title for section in draft.sections), *sentences, *titles])
-    terms = stored_terms(f"{query.title}\n{query.question}", body)
+    terms = stored_terms(f"{query.title or query.planned_title}\n{query.question}", body)
     if not SearchText.objects.filter(query=query).update(terms=terms):
         SearchText.objects.create(query=query, terms=terms)
 

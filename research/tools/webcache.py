@@ -52,18 +52,6 @@ def claim_turn(name: str, seconds: float) -> bool:
     return bool(Pace.objects.filter(name=name, next_turn__lte=now).update(next_turn=now + timedelta(seconds=seconds)))
 
 
-def find_urls(text: str, scope: Scope, *, fresh: bool = False) -> list[str]:
-    key = cache_key(" ".join(text.casefold().split()), astuple(scope), settings.REDRAFT_SEARCH, settings.SEARXNG_URL)
-    cached = CachedSearch.objects.filter(key=key, fetched__gt=timezone.now() - SEARCH_FRESH).first()
-    if cached and not fresh:
-        return cached.hits
-    release_connection()
-    urls = [hit.url for hit in search(text, scope, search_settings(), wait_turn)]
-    if urls:
-        _overwrite(CachedSearch, [CachedSearch(key=key, hits=urls, fetched=timezone.now())])
-    return urls
-
-
 class Searches:
     """Several web searches, which begin at once and run while the caller does something else."""
 

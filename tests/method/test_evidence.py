@@ -6,12 +6,12 @@ import re
 from itertools import pairwise
 
 import pytest
+from research.method.answers import ground
 
 from research.drafts.draft import SUMMARY_ID, State
 from research.evidence.facts import Passage
 from research.evidence.lines import number_lines
 from research.exports.formats import FORMATS, ExportOptions
-from research.method.answers import ground
 from research.reports.citations import Citations, build_report, quote_texts, run_as_json
 from research.text.quotes import Place
 from tests.driving import research

@@ -1,8 +1,8 @@
 import pytest
+from research.method.guard import keep_facts
 
 from research.drafts.draft import Block, Section, Sentence, State
 from research.evidence.facts import Quote
-from research.method.guard import keep_facts
 
 FACT = "Heat pump sales in Norway rose by 12% in 2023."
 QUOTES = {"1-0-46": Quote(id="1-0-46", text=FACT, title="Sales", origin=1)}

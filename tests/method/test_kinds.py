@@ -3,8 +3,8 @@
 from unittest.mock import patch
 
 import pytest
-
 from research.method.kinds import kind_of
+
 from research.method.state import PlanItem
 from research.tools import gathering
 from tests.driving import research

@@ -3,16 +3,16 @@
 import random
 
 import pytest
+from research.method.check import VERBATIM
+from research.method.gists import quotes_for
+from research.method.wording import as_stated, hold_body, hold_summary, keeps_close
 
 from research.checking.figures import veto
 from research.drafts.draft import SUMMARY_ID, Block, Section, Sentence, State
 from research.evidence.facts import Passage, Quote, evidence_in
 from research.evidence.lines import number_lines
 from research.method.budget import expected_calls
-from research.method.check import VERBATIM
-from research.method.gists import quotes_for
 from research.method.state import Citable
-from research.method.wording import as_stated, hold_body, hold_summary, keeps_close
 from research.reports.citations import quote_texts
 from research.text.inline import plain
 from tests.driving import research

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from research.drafts.draft import SUMMARY_ID
 from research.drafts.grounds import is_stale
-from research.engine.status import allow_questions, locked
-from research.method.state import Progress, Step
+from research.engine.status import locked
+from research.method.state import Progress
 from research.models import DraftRevision, Pass, Query, Source, User
 from research.refusal import Refused
 from research.runs.steering import passes
@@ -65,13 +65,4 @@ def _research_again(query: Query, section_ids: list[str]) -> None:
         questions = max(1, _QUESTIONS_A_SECTION * len(section_ids))
         passes.begin_later_pass(query, Pass.Kind.MEND, Progress(focus=section_ids), questions=questions)
         return
-    progress = current.progress
-    if progress.focus is not None:
-        progress.focus = list(dict.fromkeys([*progress.focus, *section_ids]))
-    progress.polished = [section_id for section_id in progress.polished if section_id not in section_ids]
-    if progress.ending not in ("budget", "asked"):
-        allowed = progress.asked if progress.ending else current.options.questions
-        allow_questions(current, allowed + len(section_ids))
-        progress.agenda += [Step(section_id=section_id) for section_id in section_ids]
-        progress.ending, progress.barren = "", 0
-    passes.carry_on(current)
+    passes.wish(current, "mend", section_ids)

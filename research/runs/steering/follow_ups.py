@@ -7,7 +7,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from research.engine.status import locked
-from research.method.state import PlanItem, Progress, Step
+from research.method.state import Inquiry, PlanItem, Progress
 from research.models import Pass, Query, User
 from research.refusal import Refused
 from research.runs.steering import passes
@@ -38,9 +38,8 @@ def go_deeper(query_id: UUID, section_id: str, author: User | None) -> None:
         written = sum(count_words(claim.text) for claim in section.claims)
         item.words = max(item.words, written) + _one_section(query)[0]
         save_plan(query, plan, author)
-        search = f"{item.subject} {item.title}" if item.subject else item.goal or item.title
         # Set by code, since a model that sees a finished section would call it covered and ask nothing.
-        first = Step(section_id=item.id, question=item.goal or item.title, search=search)
+        first = Inquiry(section_id=item.id, question=item.goal or item.title)
         _research_section(query, Pass.Kind.DEEPEN, Progress(focus=[item.id], agenda=[first]))
 
 

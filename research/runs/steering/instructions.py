@@ -5,7 +5,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from research.engine.status import locked
-from research.models import Pass, User
+from research.models import User
 from research.refusal import Refused
 from research.runs.steering import passes
 from research.runs.steering.follow_ups import begin_follow_up
@@ -19,14 +19,6 @@ def instruct(query_id: UUID, text: str, author: User | None) -> None:
     with locked(query_id) as query:
         query.instructions.create(text=text, author=author)
         if current := passes.researching_pass(query):
-            _write_report_again(current)
+            passes.wish(current, "instruct")
         else:
             begin_follow_up(query, text, author)
-
-
-def _write_report_again(research_pass: Pass) -> None:
-    """An instruction that comes during the report stage would otherwise be too late for it."""
-    if research_pass.progress.ending not in ("", "budget"):
-        research_pass.progress.polished = []
-        passes.withdraw_turns(research_pass, lambda turn: turn.kind == "polish")
-        passes.carry_on(research_pass)

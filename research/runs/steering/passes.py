@@ -1,13 +1,13 @@
 """Gives more work to the pass under way, or begins another. The caller holds the query's lock."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from research.engine.advancing import advance
-from research.engine.status import save_progress, set_status
-from research.method.state import Progress, Rewrite
+from research.engine.status import set_status
+from research.method.state import Progress
 from research.models import Installation, Job, Pass, Query, Status
 from research.models.queries import FINISHED, UNDER_WAY
 from research.refusal import Refused
@@ -35,7 +35,7 @@ def expect_finished(query: Query) -> None:
 def begin_later_pass(query: Query, kind: str, progress: Progress, **changes: Any) -> Pass:
     """With the first pass's options, but for `changes`, and with caps as high as that had."""
     if checking := open_pass(query):
-        progress.rechecks += checking.progress.rechecks
+        progress.rechecks += checking.rechecks
         query.report = query.latest
         close(checking)
     if progress.minimal:  # it fills no gaps, so a report that stopped at its cap stays partial
@@ -54,28 +54,11 @@ def close(research_pass: Pass) -> None:
 
 def check_sentences(query: Query, sentence_ids: list[str]) -> None:
     if current := open_pass(query):
-        current.progress.rechecks = list(dict.fromkeys([*current.progress.rechecks, *sentence_ids]))
-        carry_on(current)
+        wish(current, "edit", sentence_ids)
         return
     begin_later_pass(query, Pass.Kind.CHECK, Progress(focus=[], minimal=True, rechecks=sentence_ids))
 
 
-def carry_on(research_pass: Pass) -> None:
-    """Drops the turns that a person has overtaken, and the last, which would end the run before their work is in."""
-    latest = research_pass.query.latest
-
-    def is_overtaken(turn: Rewrite) -> bool:
-        is_last = turn.kind == "summary" or (turn.kind == "polish" and research_pass.options.whole_draft)
-        return is_last or any(latest and latest.draft.section(base.id) != base for base in turn.base)
-
-    withdraw_turns(research_pass, is_overtaken)
-    save_progress(research_pass)
+def wish(research_pass: Pass, kind: str, ids: Sequence[str] = ()) -> None:
+    research_pass.wishes.create(kind=kind, ids=list(ids))
     advance(research_pass)
-
-
-def withdraw_turns(research_pass: Pass, unwanted: Callable[[Rewrite], bool]) -> None:
-    """The loop opens them again, on the draft as it then stands."""
-    progress = research_pass.progress
-    flows = [turn.key for turn in progress.rewrites if unwanted(turn)]
-    progress.rewrites = [turn for turn in progress.rewrites if turn.key not in flows]
-    research_pass.jobs.filter(state=Job.State.READY, flow__in=flows).delete()

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from research.drafts.draft import Draft
 from research.engine.admission import go_on
-from research.engine.status import allow_questions, locked, save_progress
-from research.method.planning import MOST_SECTIONS
-from research.method.state import PlanItem
+from research.engine.status import allow_questions, locked
+from research.method.state import MOST_SECTIONS, PlanItem
 from research.models import Query, Status, User
 from research.refusal import Refused
 from research.runs.steering.passes import researching_pass
@@ -40,8 +39,7 @@ def start_with_plan(query_id: UUID, sections: Sequence[Reviewed], answers: Seque
         for question, answer in zip(research_pass.progress.clarify, map(tidy, answers), strict=False):
             if answer:
                 query.instructions.create(text=f"{question} {answer}", author=author)
-        research_pass.progress.awaiting_review = False
-        save_progress(research_pass)
+        research_pass.wishes.create(kind="approve")
         go_on(research_pass)
 
 
@@ -92,12 +90,11 @@ def _reviewed_items(query: Query, sections: Sequence[Reviewed]) -> list[PlanItem
     if not all(row.title for row in rows):
         raise Refused(_("A section has no title. Give it one, or remove the section."))
     proposed = query.current_plan
-    known, fresh = {item.id: item.id for item in proposed}, unused_ids(query)
-    shared: dict[str, Any] = {
-        "words": sum(item.words for item in proposed) // len(rows),
-        "subject": proposed[0].subject,
-    }
-    return [
-        PlanItem(id=known.pop(row.id, "") or next(fresh), title=row.title, goal=row.goal or row.title, **shared)
-        for row in rows
-    ]
+    known, fresh = {item.id: item for item in proposed}, unused_ids(query)
+    length = sum(item.words for item in proposed)
+    items = []
+    for row in rows:
+        item = known.pop(row.id, None) or PlanItem(id=next(fresh), title="", goal="", words=length // len(proposed))
+        items.append(item.model_copy(update={"title": row.title, "goal": row.goal or row.title}))
+    wanted = sum(item.words for item in items)
+    return [item.model_copy(update={"words": item.words * length // wanted}) for item in items]

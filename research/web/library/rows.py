@@ -32,7 +32,7 @@ class Row:
             return _("Waiting for you") if self.query.may_edit else _("Waiting for an editor")
         if self.run and self.query.is_under_way and self.run.progress.asked:
             progress, steps = self.run.progress, self.run.options.questions
-            in_flight = len(progress.steps) + len(progress.unapplied)
+            in_flight = len(progress.inquiries)
             if progress.ending and not in_flight:
                 return _("Writing the report")
             step = progress.asked - in_flight + 1

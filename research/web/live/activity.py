@@ -1,6 +1,5 @@
-"""What a run is doing or did: its questions, their variants with scores and critiques, and the pages in hand."""
+"""What a run is doing or did: its questions, their look-ups, their variants with critiques, and the pages in hand."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from research.method.state import PlanItem
 from research.models import Job, Pass, Query, Source
 
-_VARIANT = re.compile(r".*/variant(\d+)")
+# By a step's name. A writer's own form of a step has that name at its end.
 _COMPONENTS = {
     "plan": _("Plan variants"),
     "question": _("Question variants"),
@@ -18,12 +17,19 @@ _COMPONENTS = {
     "short": _("Final answer variants"),
 }
 _DOING = {
+    "survey": _("Planning"),
     "plan": _("Planning"),
     "draft": _("Drafting from memory"),
-    "q": _("Researching"),
+    "question": _("Researching"),
+    "search": _("Researching"),
     "revise": _("Revising"),
-    "polish": _("Writing the report"),
+    "outline": _("Settling the outline"),
+    "report": _("Writing the report"),
+    "editor": _("Reading the whole report"),
+    "tighten": _("Making the editor’s changes"),
     "summary": _("Writing the summary"),
+    "short": _("Writing the summary"),
+    "repair": _("Repairing what failed the check"),
     "check": _("Checking"),
     "reread": _("Reading the sources again"),
 }
@@ -47,6 +53,7 @@ class Task:
     is_mending: bool = False  # then `question` is a sentence that its source no longer bears out
     searching: bool = False
     checking: bool = False
+    lookups: list[dict[str, Any]] = field(default_factory=list)
     variants: dict[object, dict[int, Variant]] = field(default_factory=dict)  # by component
     sources: list[Source] = field(default_factory=list)
 
@@ -54,12 +61,15 @@ class Task:
 def open_tasks(research_pass: Pass, plan: list[PlanItem]) -> list[Task]:
     progress, titles = research_pass.progress, {item.id: item.title for item in plan}
     unfinished = research_pass.jobs.filter(finished=None).values("flow")
-    tasks = _tasks(research_pass.query, list(research_pass.jobs.filter(flow__in=unfinished).defer("inputs")))
-    about = {step.key: (titles.get(step.section_id, ""), step.question) for step in progress.steps}
-    about |= {turn.key: (turn.base[0].title if len(turn.base) == 1 else "", "") for turn in progress.rewrites}
-    for (_pass, flow), task in tasks.items():
+    tasks = _tasks(
+        research_pass.query,
+        list(research_pass.jobs.filter(flow__in=unfinished, method=research_pass.method).defer("inputs")),
+    )
+    about = {each.key: (titles.get(each.section_id, ""), each.question) for each in progress.inquiries}
+    about |= {turn.key: (turn.base[0].title if len(turn.base) == 1 else "", "") for turn in progress.turns_open}
+    for (*_pass, flow), task in tasks.items():
         task.section, task.question = about.get(flow, ("", ""))
-        task.is_mending = any(step.key == flow and step.only_source for step in progress.steps)
+        task.is_mending = any(each.key == flow and each.only_source for each in progress.inquiries)
     return list(tasks.values())
 
 
@@ -68,31 +78,41 @@ def all_tasks(query: Query) -> list[Task]:
     return [task for task in tasks.values() if task.variants or task.sources]
 
 
-def _tasks(query: Query, jobs: list[Job]) -> dict[tuple[int, str], Task]:
-    wanted = {pk for job in jobs if job.task == "search" and job.result for pk in job.result["sources"]}
+def _tasks(query: Query, jobs: list[Job]) -> dict[tuple[int, int, str], Task]:
+    searches = [job for job in jobs if job.task == "search"]
+    wanted = {pk for job in searches if job.result for pk in job.result["sources"]}
     sources = query.sources.defer("fingerprint", "page_starts").in_bulk(wanted)
-    tasks: dict[tuple[int, str], Task] = {}
+    under_way = Job.objects.filter(pk__in=[job.pk for job in searches if not job.result])
+    errands = dict(under_way.values_list("pk", "inputs__lookups"))
+    tasks: dict[tuple[int, int, str], Task] = {}
     for job in sorted(jobs, key=lambda job: job.pk):
-        key = (job.research_pass_id, job.flow)
-        task = tasks.setdefault(key, Task(f"task-{key[0]}-{job.flow}", _DOING[job.flow.rstrip("0123456789")]))
-        task.checking = job.task in ("check", "conflict")
+        key, step = (job.research_pass_id, job.method, job.flow), job.task.rpartition("_")[2]
+        task = tasks.setdefault(key, Task("task-{}-{}-{}".format(*key), _DOING.get(step, _("Working"))))
+        if step in ("editor", "outline"):
+            task.doing = _DOING[step]
+        task.checking = step == "check"
         if job.task == "search":
-            task.searching = not job.finished
-            task.sources = [sources[pk] for pk in job.result["sources"]] if job.result else []
-        elif variant := _VARIANT.match(job.key):
-            number = int(variant[1])
-            variants = task.variants.setdefault(_COMPONENTS[job.task], {})
-            _note(variants.setdefault(number, Variant(chr(ord("A") + number - 1))), job)
-        if job.task == "question" and job.result and "question" in job.result:
+            _note_search(task, job, errands.get(job.pk) or [], sources)
+        elif job.variant is not None and step in _COMPONENTS:
+            variants = task.variants.setdefault(_COMPONENTS[step], {})
+            _note(variants.setdefault(job.variant, Variant(chr(ord("A") + job.variant))), job)
+        if step == "question" and job.result and "question" in job.result:
             task.question = job.result["question"]
     return tasks
+
+
+def _note_search(task: Task, job: Job, asked: list[dict[str, Any]], sources: dict[int, Source]) -> None:
+    result = job.result or {"sources": [], "lookups": asked}
+    task.searching, task.question = not job.finished, result.get("question", task.question)
+    task.lookups += [lookup | {"working": task.searching} for lookup in result.get("lookups", ())]
+    task.sources += [sources[pk] for pk in result["sources"] if sources[pk] not in task.sources]
 
 
 def _note(variant: Variant, job: Job) -> None:
     variant.working = not job.finished
     if job.state == Job.State.FAILED:
         variant.error = job.error
-    elif job.result and "/critique" in job.key:
+    elif job.result and job.stage == "critique":
         variant.critiques.append(job.result)
     elif job.result:
         variant.text = _gist(job.result)

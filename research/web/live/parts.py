@@ -92,7 +92,9 @@ class Live:
     @property
     def plan_rows(self) -> list[dict[str, Any]]:
         progress = self.research_pass.progress
-        busy = {step.section_id for step in progress.steps} | {s.id for turn in progress.rewrites for s in turn.base}
+        busy = {each.section_id for each in progress.inquiries} | {
+            s.id for turn in progress.turns_open for s in turn.base
+        }
         rows = []
         for item in self.plan:
             section = self.revision.draft.section(item.id) if self.revision else None

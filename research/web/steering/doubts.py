@@ -26,7 +26,7 @@ def check_again(request: HttpRequest, access: Access, sentence_id: str) -> HttpR
     context = {
         "query": query,
         "sentence_id": sentence_id,
-        "pending": sentence_id in query.current_pass.progress.rechecks,
+        "pending": sentence_id in query.current_pass.rechecks,
         "claim": claim,
         "state_name": claim and STATE_NAMES[claim.state],
     }

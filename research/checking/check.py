@@ -1,0 +1,159 @@
+"""Gives each unchecked sentence its state. A model judges, and code has a veto on figures, dates and quotations."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from research.checking.cases import REQUEST, Case, Verdict
+from research.checking.checkers import Checker, is_copy
+from research.checking.conflicts import rival_of
+from research.checking.figures import veto, veto_derived
+from research.drafts.draft import Section, Sentence, State
+from research.drafts.grounds import UNFOUNDED, founded
+from research.drafts.rows import statements
+from research.evidence.facts import Fact, Quote, evidence_in
+from research.evidence.index import FactIndex
+from research.text.inline import plain
+from research.text.messages import Message, code_of
+from research.text.words import overlap
+
+VERBATIM = Message("verbatim", "The sentence keeps to the words of its quote.")
+_LONGEST_LEAD_IN = 400
+
+
+@dataclass
+class Check:
+    checker: Checker
+    sections: list[Section]
+    elsewhere: list[Section]  # the rest of the draft, on which an analysis may rest
+    quotes: Mapping[str, Quote]
+    found: list[Fact]  # among which a source may disagree
+    given: list[Fact]  # what the request states
+    request: str
+
+    def cases(self, afresh: Collection[str] = ()) -> dict[str, Case]:
+        """By sentence id."""
+        cases = {}
+        for section in self.sections:
+            heading, lead_ins = section.title, section.lead_ins
+            for block in section.blocks:
+                heading = f"{section.title}: {block.sentences[0].text}" if block.kind == "heading" else heading
+                for claim in filter(self._needs_judge, block.claims):
+                    case = self._case(claim, heading, plain(lead_ins[claim.id])[-_LONGEST_LEAD_IN:])
+                    cases[claim.id] = self.keyed(case, section).model_copy(update={"afresh": claim.id in afresh})
+        return cases
+
+    def keyed(self, case: Case, section: Section) -> Case:
+        return case.keyed(self.checker.id, " ".join(claim.text for claim in section.claims))
+
+    def settled(self, verdicts: Mapping[str, Verdict]) -> list[Section]:
+        """`verdicts` is by sentence id. A sentence without one stays unchecked, unless code can tell."""
+        own = (claim for section in self.sections for claim in section.claims if claim.state == State.UNCHECKED)
+        ruled = {claim.id: self._ruled(claim, verdicts.get(claim.id)) for claim in own}
+        claims = self._claims | ruled
+        for id_, claim in ruled.items():  # advice asserts nothing, so nothing follows from it
+            premises = (premise for premise in claim.premises if claims[premise].state != State.ADVICE)
+            claims[id_] = replace(claim, premises=tuple(premises))
+        sound = founded(claims.values())
+
+        def final(claim: Sentence) -> Sentence:
+            claim = claims[claim.id]
+            is_unfounded = claim.id in ruled and claim.state == State.ANALYSIS and claim.id not in sound
+            return _failed(claim, UNFOUNDED) if is_unfounded else claim
+
+        return [section.map_claims(final) for section in self.sections]
+
+    def wording(self, claim: Sentence) -> str:
+        return plain(self._rows.get(claim.id, claim.text))
+
+    @cached_property
+    def _claims(self) -> dict[str, Sentence]:
+        return {claim.id: claim for section in [*self.elsewhere, *self.sections] for claim in section.claims}
+
+    @cached_property
+    def _rows(self) -> dict[str, str]:
+        return statements(block for section in [*self.sections, *self.elsewhere] for block in section.blocks)
+
+    @cached_property
+    def _rivals(self) -> dict[str, Fact]:
+        own = [c for section in self.sections for c in section.claims if c.cites and c.state == State.UNCHECKED]
+        index = FactIndex(self.found if own else [])
+        return {c.id: rival for c in own if (rival := rival_of(self.wording(c), self._quotes_of(c), index))}
+
+    def _quotes_of(self, claim: Sentence) -> list[Quote]:
+        return [self.quotes[quote_id] for quote_id in claim.cites]
+
+    def _is_copy(self, claim: Sentence) -> bool:
+        return any(is_copy(self.wording(claim), quote) for quote in self._quotes_of(claim))
+
+    def _needs_judge(self, claim: Sentence) -> bool:
+        if claim.state != State.UNCHECKED:
+            return False
+        if self.checker.reads_in_context:
+            return True
+        return bool(claim.cites) and (claim.id in self._rivals or not self._is_copy(claim))
+
+    def _case(self, claim: Sentence, heading: str, after: str) -> Case:
+        rival = self._rivals.get(claim.id)
+        return Case(
+            claim=self.wording(claim),
+            heading=heading,
+            after=after,
+            evidence=shown(self._quotes_of(claim)),
+            rival=shown(rival.quotes) if rival else [],
+            is_copy=self._is_copy(claim),
+            note=veto(claim.text, self._evidence(claim)) if claim.cites else "",
+        )
+
+    def _evidence(self, claim: Sentence) -> list[str]:
+        return [*evidence_in(self._quotes_of(claim)), self.request]
+
+    def _ruled(self, claim: Sentence, verdict: Verdict | None) -> Sentence:
+        if verdict is None:
+            return self._by_code(claim)
+        claim = replace(claim, reason=verdict.reason, leans=verdict.leans, premises=(), rivals=())
+        if verdict.kind == "fails":
+            return _failed(claim, verdict.reason)
+        if verdict.kind == "advice":
+            return replace(claim, state=State.ADVICE)
+        if verdict.kind != "analysis" and claim.cites and not veto(claim.text, self._evidence(claim)):
+            if verdict.kind == "disputed" and claim.id in self._rivals:
+                return replace(claim, state=State.DISPUTED, rivals=self._rivals[claim.id].cites)
+            return replace(claim, state=State.SUPPORTED)
+        return self._as_analysis(claim, verdict.premises)
+
+    def _as_analysis(self, claim: Sentence, named: list[str]) -> Sentence:
+        premises = [self._claims[id_] for id_ in dict.fromkeys(named) if id_ in self._claims and id_ != claim.id]
+        if REQUEST in named and self.given:
+            closest = max(self.given, key=lambda fact: overlap(claim.text, fact.text))
+            claim = replace(claim, cites=tuple(dict.fromkeys([*claim.cites, *closest.cites])))
+        if objection := self._objection(claim, premises):
+            return _failed(claim, objection)
+        return replace(claim, state=State.ANALYSIS, premises=tuple(premise.id for premise in premises))
+
+    def _objection(self, claim: Sentence, premises: list[Sentence]) -> str:
+        """Why its figures neither stand in its grounds nor can be worked out from them."""
+        grounds = [*self._evidence(claim), *map(self.wording, premises)]
+        objection = veto(claim.text, grounds)
+        return (
+            objection
+            if objection and (code_of(objection) == "words_not_stated" or veto_derived(claim.text, grounds))
+            else ""
+        )
+
+    def _by_code(self, claim: Sentence) -> Sentence:
+        if not self.checker.reads_in_context and not claim.cites:
+            return _failed(claim, UNFOUNDED)
+        if not self.checker.reads_in_context and self._is_copy(claim):
+            return replace(claim, state=State.SUPPORTED, reason=VERBATIM)
+        premises = [self._claims[id_] for id_ in claim.premises if id_ in self._claims]
+        objection = self._objection(claim, premises) if claim.cites else ""
+        return _failed(claim, objection) if objection else replace(claim, premises=tuple(p.id for p in premises))
+
+
+def shown(quotes: list[Quote]) -> list[str]:
+    return [f"({quote.setting}) {quote.in_context}" for quote in quotes]
+
+
+def _failed(claim: Sentence, reason: str) -> Sentence:
+    return replace(claim, state=State.DOUBTFUL if claim.cites else State.UNVERIFIED, reason=reason, premises=())

@@ -1,0 +1,100 @@
+"""The questions in flight: which section gets the next, and what its answer sets going."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from research.evidence.facts import Answer, Fact, Finding
+from research.evidence.index import unknown
+from research.method import budget
+from research.method.exit_rule import BARREN_LIMIT, is_barren
+from research.method.jobs import JobFailed
+from research.method.state import Inquiry, PlanItem, Run, RunFailed
+
+_AT_ONCE_A_SECTION = 2
+
+
+def has_room(run: Run) -> bool:
+    progress = run.progress
+    # One at a time, each question sees the draft as the last answer left it. Otherwise revisions hold up nothing.
+    in_flight = len(progress.inquiries) + (run.options.at_once == 1 and bool(progress.unrevised))
+    if in_flight >= run.options.at_once or is_barren(run) or not (progress.agenda or _open_to_questions(run)):
+        return False
+    return not progress.asked or budget.affords(run, len(progress.inquiries) + len(progress.unrevised) + 1)
+
+
+def begin(run: Run) -> None:
+    progress = run.progress
+    inquiry = progress.agenda.pop(0) if progress.agenda else Inquiry(section_id=_neediest(run).id)
+    progress.asked += 1
+    inquiry.key = progress.new_key("q")
+    progress.inquiries.append(inquiry)
+
+
+def note_covered(run: Run, inquiry: Inquiry) -> None:
+    run.progress.inquiries.remove(inquiry)
+    run.progress.asked -= 1
+    run.progress.covered.append(inquiry.section_id)
+
+
+def record(run: Run, inquiry: Inquiry, answer: Answer) -> None:
+    progress = run.progress
+    progress.inquiries.remove(inquiry)
+    facts = unknown(answer.facts, run.facts)
+    progress.barren = 0 if facts else progress.barren + 1
+    if not inquiry.question:
+        return
+    finding = Finding(
+        number=len(run.findings) + 1,
+        section_id=inquiry.section_id,
+        question=f"What now stands in place of: {inquiry.question}" if inquiry.only_source else inquiry.question,
+        search=next((each.text for each in inquiry.lookups if each.tool == "search"), inquiry.question),
+        facts=facts,
+        leads=answer.leads,
+    )
+    run.findings.append(finding)
+    for section_id in _borne_on(run, finding, facts) if run.options.denoise else ():
+        progress.unrevised.setdefault(section_id, []).append(finding.number)
+
+
+@contextmanager
+def surviving_failure(run: Run, inquiry: Inquiry) -> Iterator[None]:
+    """A question that fails has found nothing. Only a run with no evidence and no hope of any fails with it."""
+    try:
+        yield
+    except JobFailed as error:
+        is_last_hope = run.progress.barren + 1 >= min(BARREN_LIMIT, run.questions)
+        if not run.facts and is_last_hope and run.progress.ending not in ("budget", "asked"):
+            raise RunFailed(str(error)) from error
+        run.progress.note_troubles([str(error)])
+        record(run, inquiry, Answer())
+
+
+def _borne_on(run: Run, finding: Finding, facts: list[Fact]) -> list[str]:
+    """A concluding section waits for the report, unless the question was its own."""
+    homes = {finding.home_of(fact) for fact in facts}
+    return [item.id for item in run.plan if item.id in homes and (not item.concludes or item.id == finding.section_id)]
+
+
+def _open_to_questions(run: Run) -> list[PlanItem]:
+    """Two questions that are written at once for one section would be the same, and many would follow no lead."""
+
+    def is_open(item: PlanItem) -> bool:
+        own = [inquiry for inquiry in run.progress.inquiries if inquiry.section_id == item.id]
+        return len(own) < _AT_ONCE_A_SECTION and all(inquiry.question for inquiry in own)
+
+    return list(filter(is_open, run.uncovered))
+
+
+def _neediest(run: Run) -> PlanItem:
+    """Every section gets a question first. Then length and noise attract questions, less so the more it has had."""
+    busy = Counter(inquiry.section_id for inquiry in run.progress.inquiries)
+    asked = busy + Counter(finding.section_id for finding in run.findings)
+
+    def rank(item: PlanItem) -> tuple[bool, int, float]:
+        section = run.draft.section(item.id)
+        claims = section.claims if section else []
+        noise = sum(claim.is_noise for claim in claims) / len(claims) if claims else 1
+        return asked[item.id] > 0, busy[item.id], asked[item.id] / (max(1, item.words) * (1 + 2 * noise))
+
+    return min(_open_to_questions(run), key=rank)

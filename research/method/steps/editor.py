@@ -1,0 +1,83 @@
+"""One editor reads the whole report, and orders cuts, moves and merges."""
+
+from contextlib import suppress
+
+from research.drafts.draft import Section
+from research.method import closing
+from research.method.citing import Ledger
+from research.method.jobs import Inputs, JobFailed, Jobs
+from research.method.replies import Reply
+from research.method.state import Run
+from research.method.step import Step
+from research.text.words import count_words
+
+_UNUSED_SHOWN = 200
+_PROMPT = """\
+You are the editor. The sections were written side by side, and a summary will be put in front of them.
+{% for section in sections %}
+<section number="{{ loop.index }}" title="{{ section.title }}">
+{{ section.text }}
+</section>
+{% endfor %}
+
+{% if facts %}
+Found by research, and not in the report:
+{% include "facts" %}
+
+
+{% endif %}
+Read it as the requester will, and give orders to the sections that need them. Look for:
+- a point that is made twice, in a table and in prose too. Choose its one home, and order it cut from the other, or \
+brought down to a few words that refer to it;
+- something that the request asks for, or that its reader must know, which is missing. Name the facts to use by \
+number, like F12;
+- sections that contradict each other, advice that does not follow, and a verdict that is dodged;
+- padding, and detail that this reader has no use for.
+Each section's writer acts on its order alone, so make every order complete and exact, and for a move give one to both \
+sections. The report should stay near {{ length }} words; it has {{ written }}. Give no order for a section that is \
+fine.
+Reply with JSON on one line: {"orders": [{"section": 2, "order": "..."}]}
+"""
+
+
+class Order(Reply):
+    section: int
+    order: str
+
+
+class Orders(Reply):
+    orders: list[Order]
+
+
+STEP = Step("editor", _PROMPT, Orders, cuttable=("facts", "sections"))
+
+
+def review(run: Run, jobs: Jobs) -> None:
+    progress = run.progress
+    if STEP.name in progress.done:
+        return
+    with suppress(JobFailed):
+        reply = jobs.result(f"whole{progress.attempt}/editor", STEP.name, lambda: _inputs(run))
+        numbered = dict(enumerate(closing.body_of(run), 1))
+        for order in reply["orders"]:
+            if (section := numbered.get(order["section"])) and order["order"].strip():
+                progress.orders[section.id] = f"{progress.orders.get(section.id, '')} {order['order']}".strip()
+    progress.done[STEP.name] = []
+
+
+def _inputs(run: Run) -> Inputs:
+    ledger, body = Ledger(run), closing.body_of(run)
+    cited = {quote for claim in run.draft.claims for quote in claim.cites}
+    outlined = (number for item in run.plan for number in ledger.of_section(item.id))
+    unused = [n for n in dict.fromkeys([*outlined, *ledger.homes]) if not cited.issuperset(ledger.facts[n].cites)]
+    return {
+        "sections": list(map(ledger.marked, body)),
+        "facts": ledger.shown(unused[:_UNUSED_SHOWN]),
+        "length": sum(item.words for item in run.plan),
+        "written": sum(map(words_in, body)),
+        "words": 200 * len(body),
+    }
+
+
+def words_in(section: Section) -> int:
+    return sum(count_words(sentence.text) for block in section.blocks for sentence in block.sentences)

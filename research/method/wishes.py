@@ -1,0 +1,92 @@
+"""Takes up what people have asked of a pass since it last advanced."""
+
+from collections.abc import Callable
+
+from research.drafts.draft import SUMMARY_ID
+from research.method.state import Inquiry, Run, Turn, Wish
+from research.method.turns import is_overtaken
+
+_OF_RESEARCH = ("revise", "check")
+
+
+def heed(run: Run) -> None:
+    for wish in run.wishes:
+        _WAYS[wish.kind](run, wish)
+
+
+def _approve(run: Run, wish: Wish) -> None:
+    run.progress.awaiting_review = False
+
+
+def _finish(run: Run, wish: Wish) -> None:
+    progress = run.progress
+    progress.ending, progress.awaiting_review = progress.ending or "asked", False
+    if run.facts:  # otherwise the questions in flight are its only hope
+        run.abandoned += [inquiry.key for inquiry in progress.inquiries]
+        progress.inquiries = []
+
+
+def _cap(run: Run, wish: Wish) -> None:
+    run.progress.ending = "budget"
+
+
+def _retry(run: Run, wish: Wish) -> None:
+    """Questions that only met the fault don't count against the run."""
+    progress = run.progress
+    if not run.facts:
+        progress.extra_questions += progress.barren
+        progress.barren, progress.troubles = 0, []
+        progress.ending = "" if progress.ending == "cap" else progress.ending
+
+
+def _instruct(run: Run, wish: Wish) -> None:
+    """Every later prompt carries it, but during the report stage that would be too late."""
+    run.progress.covered = []
+    if run.progress.ending not in ("", "budget"):
+        _report_afresh(run)
+
+
+def _edit(run: Run, wish: Wish) -> None:
+    """The summary is written again, as it comes from the text before the change."""
+    progress = run.progress
+    progress.rechecks = list(dict.fromkeys([*progress.rechecks, *wish.ids]))
+    _withdraw(run, lambda turn: is_overtaken(run, turn) or turn.base[0].id == SUMMARY_ID)
+    progress.done = {step: [each for each in done if each != SUMMARY_ID] for step, done in progress.done.items()}
+
+
+def _mend(run: Run, wish: Wish) -> None:
+    progress = run.progress
+    if progress.focus is not None:
+        progress.focus = list(dict.fromkeys([*progress.focus, *wish.ids]))
+    if progress.ending not in ("budget", "asked"):
+        allowed = progress.asked if progress.ending else run.questions
+        progress.extra_questions = allowed + len(wish.ids) - run.options.questions
+        progress.agenda += [Inquiry(section_id=section_id) for section_id in wish.ids]
+        progress.ending, progress.barren, progress.covered = "", 0, []
+    _withdraw(run, lambda turn: is_overtaken(run, turn))
+    _report_afresh(run)
+
+
+def _report_afresh(run: Run) -> None:
+    progress = run.progress
+    _withdraw(run, lambda turn: turn.kind not in _OF_RESEARCH)
+    run.abandoned.append(f"whole{progress.attempt}")
+    progress.attempt += 1
+    progress.done, progress.orders = {}, {}
+
+
+def _withdraw(run: Run, unwanted: Callable[[Turn], bool]) -> None:
+    """The loop opens them again, on the draft as it then stands."""
+    run.abandoned += [turn.key for turn in run.progress.turns_open if unwanted(turn)]
+    run.progress.turns_open = [turn for turn in run.progress.turns_open if turn.key not in run.abandoned]
+
+
+_WAYS = {
+    "approve": _approve,
+    "finish": _finish,
+    "cap": _cap,
+    "retry": _retry,
+    "instruct": _instruct,
+    "edit": _edit,
+    "mend": _mend,
+}

@@ -1,0 +1,61 @@
+"""The writer for a capable model: each section is researched and written from its own evidence."""
+
+from research.drafts.draft import Section
+from research.evidence.lookups import Ground
+from research.method import budget, closing, turns
+from research.method.jobs import Jobs
+from research.method.state import Run
+from research.method.steps import answer, draft, editor, outline, plan, question, repair, report, revise, short
+from research.method.steps.summary import summarise
+from research.method.steps.tighten import tighten
+from research.method.writers.port import Writer, by_kind
+
+
+def _plan(run: Run, jobs: Jobs) -> None:
+    plan.plan(run, jobs, plan.survey(jobs) if budget.has_plenty(run) else Ground())
+
+
+def _report(run: Run, jobs: Jobs) -> None:
+    progress = run.progress
+    closing.expect_evidence(run)
+    # A later pass leaves the other sections alone, and a tight cap pays for the text first.
+    is_edited = progress.focus is None and budget.has_plenty(run)
+    if is_edited and "report" not in progress.done and all(turn.kind != "report" for turn in progress.turns_open):
+        outline.settle(run, jobs)
+    closing.wait_for(turns.give(run, "report", _in_focus(run, concludes=False)))
+    closing.wait_for(turns.give(run, "report", _in_focus(run, concludes=True)))
+    if is_edited and len(run.plan) > 1:
+        editor.review(run, jobs)
+    closing.wait_for(turns.give(run, "tighten", (s for s in closing.body_of(run) if s.id in progress.orders)))
+    closing.wait_for(all(turn.kind != "check" for turn in progress.turns_open))
+
+    written = (section for section in closing.body_of(run) if section.id in progress.done.get("report", ()))
+    is_repaired = turns.give(run, "repair", (section for section in written if repair.is_needed(run, section)))
+    closing.wait_for(turns.give(run, "summary", [closing.summary_of(run)]), is_repaired)
+    summary = closing.summary_of(run)
+    closing.wait_for(turns.give(run, "repair", [summary] if repair.is_needed(run, summary) else []))
+    closing.finish(run)
+
+
+def _in_focus(run: Run, *, concludes: bool) -> list[Section]:
+    sections = (run.draft.section(item.id) for item in run.in_focus if item.concludes == concludes)
+    return [section for section in sections if section and report.has_material(run, section)]
+
+
+SECTIONS = Writer(
+    plan=_plan,
+    draft=draft.by_section,
+    question=question.ask,
+    answer=answer.answer,
+    report=_report,
+    write=by_kind(
+        {
+            "revise": revise.revise,
+            "report": report.write,
+            "tighten": tighten,
+            "summary": summarise,
+            "short": short.write,
+            "repair": repair.repair,
+        }
+    ),
+)
