@@ -50,6 +50,11 @@ class Sentence:
     def is_noise(self) -> bool:
         return self.state in (State.UNVERIFIED, State.DOUBTFUL)
 
+    @property
+    def can_be_checked(self) -> bool:
+        """It has grounds to be held against, or the judge is to say whether it needs any."""
+        return bool(self.cites or self.premises) or self.state in (State.ADVICE, State.UNCHECKED)
+
     def cites_by_cell(self, width: int) -> tuple[tuple[str, ...], ...]:
         """`cites`, spread over a row of `width` cells. Those that have no cell go in the last."""
         placed = [tuple(quote for quote in cell if quote in self.cites) for cell in self.cell_cites[:width]]

@@ -101,7 +101,7 @@ def _signed(
     if old and (old.text, old.cites, old.cell_cites) == (typed.text, cites, cell_cites):
         return old
     premises = old.premises if old and old.cites == cites else ()
-    if is_claim and (cites or premises):
+    if is_claim and (cites or (old and old.can_be_checked)):
         unchecked = Sentence(typed.id, typed.text, cites, State.UNCHECKED, premises=premises, author=author)
         return replace(unchecked, cell_cites=cell_cites)
     return Sentence(typed.id, typed.text, reason=UNSOURCED, author=author)

@@ -27,4 +27,11 @@ def retype(query, block, change, author=None):
 
 
 def open_turns(query, kind):
-    return [turn for turn in query.current_pass.progress.rewrites if turn.kind == kind]
+    return [turn for turn in query.current_pass.progress.turns_open if turn.kind == kind]
+
+
+def judge_says(standins, verdict):
+    def rulings(request):
+        return {"rulings": [{"case": case["number"], "verdict": verdict} for case in request.tags("case")]}
+
+    standins.model.script = lambda request: rulings(request) if request.task == "check" else None

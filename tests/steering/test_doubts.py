@@ -5,8 +5,7 @@ from research.runs.steering.doubts import check_again, exclude_source, include_s
 from research.runs.steering.edits import restore_revision
 from research.text.quotes import source_of
 from tests.driving import begin, work
-from tests.standins.replies import rulings
-from tests.steering.reading import cited_paragraph, fresh, open_turns, texts
+from tests.steering.reading import cited_paragraph, fresh, judge_says, open_turns, texts
 
 pytestmark = pytest.mark.usefixtures("standins")
 
@@ -15,13 +14,9 @@ def cited_sources(revision):
     return {source_of(quote) for claim in revision.draft.claims for quote in claim.cites}
 
 
-def judge_says(standins, verdict):
-    standins.model.script = lambda request: rulings(request, lambda _: verdict) if request.task == "check" else None
-
-
 def test_checking_again_asks_the_judge_afresh_and_changes_no_text(report, owner, standins):
     claim = cited_paragraph(report.report, -1)[1].claims[-1]
-    for verdict, state in ((False, State.DOUBTFUL), (True, State.SUPPORTED)):
+    for verdict, state in (("fails", State.DOUBTFUL), ("supported", State.SUPPORTED)):
         judge_says(standins, verdict)
         check_again(report.pk, claim.id, owner)
         query = work(report)
@@ -32,14 +27,14 @@ def test_checking_again_asks_the_judge_afresh_and_changes_no_text(report, owner,
 def test_checking_again_during_a_run_needs_no_pass_of_its_own(owner, standins):
     query = work(begin(owner), lambda query: open_turns(query, "summary"))
     claim = cited_paragraph(query.latest)[1].claims[0]
-    judge_says(standins, False)
+    judge_says(standins, "fails")
     check_again(query.pk, claim.id, owner)
     query = work(query)
     assert [c.state for c in query.report.draft.claims if c.id == claim.id] == [State.DOUBTFUL]
     assert query.passes.count() == 1
 
 
-@pytest.mark.parametrize("turn", ["polish", "summary", "none"])
+@pytest.mark.parametrize("turn", ["report", "summary", "none"])
 def test_what_rested_on_an_excluded_source_is_researched_again(owner, turn):
     before = work(begin(owner), lambda query: open_turns(query, turn))
     section, block = cited_paragraph(before.latest)

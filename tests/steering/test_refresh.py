@@ -109,5 +109,5 @@ def test_a_refresh_says_what_it_is_doing(report, standins, signed_in):
     refresh(report.pk, report.owner)
     page = signed_in.get(report.get_absolute_url()).text
     assert "Reading the sources again" in page.partition('id="progress"')[2].partition("</p>")[0]
-    work(report, lambda query: any(step.only_source for step in query.current_pass.progress.steps))
+    work(report, lambda query: any(step.only_source for step in query.current_pass.progress.inquiries))
     assert "Looking for what replaces this sentence" in signed_in.get(report.get_absolute_url()).text

@@ -23,7 +23,7 @@ def check_again(query_id: UUID, sentence_id: str, author: User | None) -> None:
         claim = working_draft(query, author).claim(sentence_id)
         if claim is None:
             raise Refused(_("That sentence is no longer in the draft. Reload the page."))
-        if not (claim.cites or claim.premises):
+        if not claim.can_be_checked:
             raise Refused(_("That sentence cites nothing to check it against. Edit it, and add a source's number."))
         if is_stale(claim):
             raise Refused(_("Its source has changed since it was read. Refresh the report, or edit the sentence."))
