@@ -129,6 +129,8 @@ class Check:
             claim = replace(claim, cites=tuple(dict.fromkeys([*claim.cites, *closest.cites])))
         if objection := self._objection(claim, premises):
             return _failed(claim, objection)
+        if REQUEST in named and not (claim.cites or premises):  # a request that only asks has no statement to cite
+            return replace(claim, state=State.ADVICE)
         return replace(claim, state=State.ANALYSIS, premises=tuple(premise.id for premise in premises))
 
     def _objection(self, claim: Sentence, premises: list[Sentence]) -> str:

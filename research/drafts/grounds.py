@@ -73,6 +73,12 @@ def reopen_orphans(draft: Draft) -> tuple[Draft, list[str]]:
     return (draft.map_claims(reopen) if orphans else draft), orphans
 
 
+def cut_adrift(before: Draft, draft: Draft) -> list[str]:
+    """The ids of the sentences that lean on the one before them, where that is no longer what it was."""
+    old, new = ({id_: text for s in side.sections for id_, text in s.lead_ins.items()} for side in (before, draft))
+    return [claim.id for claim in draft.claims if claim.leans and old.get(claim.id, new[claim.id]) != new[claim.id]]
+
+
 def follow_premises(before: Draft, draft: Draft) -> tuple[Draft, list[str]]:
     """An analysis falls with its premises. Also names those to check again because a premise was reworded."""
     old, new = ({claim.id: claim for claim in side.claims} for side in (before, draft))

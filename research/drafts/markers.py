@@ -10,11 +10,11 @@ MARKER = rf"[\[【［](?i:\^? ?(?:(?:from|see|facts?|sources?):?\s*)?{_LABELS}(?
 _RUN = rf"{MARKER}(?:[ \t]*(?:[,，、;–-]|,? ?and)?[ \t]*{MARKER})*"
 # What only wraps the markers goes with them: "(see [3], [4])", "**[3]**".
 _MARKERS = re.compile(
-    rf"{VERBATIM}|(?<![ \t])[ \t]*(?P<run>[(（](?i:(?:see|from|facts?|sources?):? ?)?{_RUN}[)）]"
+    rf"{VERBATIM}|(?<![ \t])[ \t]*(?P<run>[(（](?i:(?:see|from|facts?|findings?|sources?):? ?)?{_RUN}[)）]"
     rf"|(?<![^\s.。])\*\*{_RUN}\*\*|<sup>{_RUN}</sup>|{_RUN})"
 )
 # What would dangle without its marker, and says nothing: "Yes, [2], if", "It works, as shown in [2]."
-_ASIDE = re.compile(r",(?: as (?:seen|shown|stated|noted|described) in)?$")
+_ASIDE = re.compile(r",(?: as (?:per|(?:seen|shown|stated|noted|described) in))?$")
 # Here the marker is a noun, and the words before it matter: "According to [2], it works as described in [3]."
 _ATTRIBUTION = re.compile(r"\b(?:according to|as (?:seen|shown|given|\w+ed) (?:in|by))$", re.IGNORECASE)
 _LONGEST_LEAD_IN = 40

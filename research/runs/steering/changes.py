@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from research.drafts import edit
 from research.drafts.draft import Draft, State
-from research.drafts.grounds import disown, follow_premises, mark_stale
+from research.drafts.grounds import cut_adrift, disown, follow_premises, mark_stale
 from research.drafts.losses import Loss
 from research.models import DraftRevision, Query, Status, User
 from research.refusal import Refused
@@ -51,6 +51,7 @@ def commit(query: Query, before: Draft, changed: Draft, kind: str, author: User 
         return False
     earlier = set(before.claims)
     rechecks += [claim.id for claim in draft.claims if claim.state == State.UNCHECKED and claim not in earlier]
+    rechecks += cut_adrift(before, draft)
     lost_grounds = draft.claims != changed.claims
     if rechecks or lost_grounds or passes.open_pass(query):
         passes.check_sentences(query, rechecks)
