@@ -1,60 +1,61 @@
-"""The ablation's arms, counted at the stand-in model."""
+"""The ablation's arms are the published method, each with one part more."""
 
 from collections import Counter
 
 import pytest
 
 from research.method.arms import arm_options
-from research.method.options import choose_options
-from research.reports.citations import run_as_json
-from tests.driving import research
+from tests.method.bench import REQUEST, Bench, small
 
-pytestmark = pytest.mark.usefixtures("db")
-
-_ROUND = {"question": 2, "answer": 2}
-_EVOLVED = {"plan": 3, "question": 12, "answer": 8}
+_ROUND = {"paper_question": 2, "answer": 2}
+_EVOLVED = {"plan": 3, "paper_question": 12, "answer": 8}
 
 
-def run_arm(arm, standins, **overrides):
-    query = research(options=arm_options(arm, choose_options("paper", questions=2, words=500, **overrides)))
-    tasks = Counter(call.request.task for call in standins.model.calls)
-    return run_as_json(query), {task: count for task, count in tasks.items() if task not in ("check", "conflict")}
+def run_arm(arm, depth="paper", **overrides):
+    return Bench(arm_options(arm, small(depth, reading=900, **overrides))).work()
+
+
+def calls_of(bench):
+    return Counter(task for task in bench.model.tasks if task != "check")
 
 
 @pytest.mark.parametrize(
     ("arm", "searches", "calls"),
     [
-        ("model", 0, {"report": 1}),
-        ("search", 1, {"answer": 1, "report": 1}),
-        ("backbone", 2, {"plan": 1, **_ROUND, "report": 1}),
-        ("evolution", 2, {**_EVOLVED, "report": 3}),
-        ("full", 2, {**_EVOLVED, "draft": 1, "revise": 2, "report": 3}),
+        ("model", 0, {"paper_report": 1}),
+        ("search", 1, {"answer": 1, "paper_report": 1}),
+        ("backbone", 2, {"plan": 1, **_ROUND, "paper_report": 1}),
+        ("evolution", 2, {**_EVOLVED, "paper_report": 3}),
+        ("full", 2, {**_EVOLVED, "draft": 1, "paper_revise": 2, "paper_report": 3}),
     ],
 )
-def test_each_arm_adds_one_part_of_the_method(standins, arm, searches, calls):
-    run, made = run_arm(arm, standins)
-    assert made == calls
-    assert (run["status"], run["usage"]["searches"]) == ("complete", searches)
-    assert run["sentences"]
-    assert any(sentence["citations"] for sentence in run["sentences"]) == bool(searches)
+def test_each_arm_adds_one_part_of_the_method(arm, searches, calls):
+    bench = run_arm(arm)
+    assert calls_of(bench) == calls
+    assert (bench.run.outcome, len(bench.shelf.errands)) == ("complete", searches)
+    assert bench.draft.claims
+    assert any(claim.cites for claim in bench.draft.claims) == bool(searches)
 
 
-def test_one_search_asks_the_request_itself(standins):
-    run, _ = run_arm("search", standins)
-    assert [pair["question"] for pair in run["qa_pairs"]] == [run["question"]]
+@pytest.mark.parametrize("arm", ["search", "backbone", "evolution"])
+def test_a_lower_arm_is_the_published_method_at_any_depth(arm):
+    assert set(calls_of(run_arm(arm, "standard"))) <= {"plan", "paper_question", "answer", "paper_report"}
+
+
+def test_one_search_asks_the_request_itself():
+    assert [finding.question for finding in run_arm("search").run.findings] == [REQUEST]
 
 
 @pytest.mark.parametrize("arm", ["model", "search", "backbone"])
-def test_a_lower_arm_gives_a_short_answer(standins, arm):
-    run, made = run_arm(arm, standins, short=True)
-    assert f"**{run['answer']}**" in run["report"]
-    assert run["answer"] not in ("", None)
-    assert made["short"] == 1
+def test_a_lower_arm_gives_a_short_answer(arm):
+    bench = run_arm(arm, short=True)
+    assert "**Norway**" in bench.markdown
+    assert calls_of(bench)["short"] == 1
 
 
-def test_without_a_draft_the_questions_see_the_plan_and_earlier_answers(standins):
-    run, _ = run_arm("backbone", standins)
-    second = standins.model.calls_for("question")[1].request.user
-    assert "The plan:" in second
-    assert run["qa_pairs"][0]["answer"] in second
-    assert "The draft" not in second
+def test_without_a_draft_the_questions_see_the_plan_and_earlier_answers():
+    bench = run_arm("backbone")
+    second = bench.model.prompts("paper_question")[1]
+    assert all(item.goal in second.user for item in bench.run.plan)
+    assert bench.run.findings[0].answer in second.user
+    assert second.inputs["draft"] == ""

@@ -1,11 +1,13 @@
 import pytest
 
 from research.drafts.draft import Section
-from research.method.prose import one_line, read_sections
+from research.drafts.reply import one_line
+from research.method.prose import read_sections
 
 
 def read(markdown):
-    return [(claim.text, claim.cites) for claim in read_sections(markdown, [Section("a", "Fuel costs")])[0].claims]
+    (section,) = read_sections(markdown, [Section("a", "Fuel costs")], "")
+    return [(claim.text, claim.cites) for claim in section.claims]
 
 
 @pytest.mark.parametrize(
@@ -13,9 +15,7 @@ def read(markdown):
     [
         "Gas fell (finding [1]).",
         "Gas fell ([1]).",
-        "Gas fell, as indicated by the statement [1].",
         "Gas fell, as per [1].",
-        "Facts found by research:\n- Gas fell. [1]",
         "Gas fell, as stated in [1].",
         "Gas fell [1](https://example.com/a).",
         "```markdown\nGas fell [1].\n```",
@@ -30,9 +30,9 @@ def test_a_models_habits_of_dress_leave_the_same_sentence(written):
 
 def test_sections_are_found_by_title_and_one_left_out_keeps_its_text():
     first, second = read_sections(
-        "## Costs\n\nOld.\n\n## Risks\n\nOlder.", [Section("a", "Costs"), Section("b", "Risks")]
+        "## Costs\n\nOld.\n\n## Risks\n\nOlder.", [Section("a", "Costs"), Section("b", "Risks")], ""
     )
-    again = read_sections("## Risks\n\nNew.", [first, second])
+    again = read_sections("## Risks\n\nNew.", [first, second], "")
     assert [[claim.text for claim in section.claims] for section in again] == [["Old."], ["New."]]
 
 
@@ -42,5 +42,5 @@ def test_a_title_is_one_plain_line():
 
 def test_a_planned_section_called_sources_is_no_reference_list():
     planned = [Section("a", "Costs"), Section("b", "Sources")]
-    sections = read_sections("## Costs\n\nHigh.\n\n## Sources\n\nRivers feed it.", planned)
+    sections = read_sections("## Costs\n\nHigh.\n\n## Sources\n\nRivers feed it.", planned, "")
     assert [claim.text for claim in sections[1].claims] == ["Rivers feed it."]

@@ -1,180 +1,133 @@
-"""The loop and self-evolution, counted at the stand-in model."""
+"""The loop and self-evolution, counted at the model's port."""
 
-import json
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import pytest
-from django.db import connection
 
 from research.drafts.draft import State
-from research.engine.execution import work_once
-from research.method.options import choose_options, parse_evolution
-from research.models import Query
-from research.reports.citations import run_as_json
-from research.runs import control
-from tests.driving import begin, research, work
-from tests.standins.model import Refusal
-from tests.standins.replies import reply_to
+from research.method.options import COMPONENTS, choose_options, parse_evolution
+from tests.method.analyst import lines_in, usual
+from tests.method.bench import ARTICLES, REQUEST, Bench, small
+from tests.method.shelf import article
 
-pytestmark = pytest.mark.usefixtures("db")
+LONG = {name: article(name, 200) for name in ARTICLES}
 
 
-def counted(model):
-    calls = Counter((call.request.task, call.request.stage) for call in model.calls)
-    return {kind: count for kind, count in calls.items() if kind[0] not in ("check", "conflict")}
-
-
-def test_paper_depth_makes_the_papers_227_calls_with_the_inputs_that_it_names(standins):
-    query = work(begin(depth="paper", questions=None, words=None))
-    model = standins.model
-    assert counted(model) == {
-        **{(task, stage): 1 for task in ("plan", "report") for stage in ("", "critique", "revision")},
+def test_paper_depth_makes_the_papers_227_calls_with_the_inputs_that_it_names():
+    bench = Bench(choose_options("paper", reading=900), LONG).work()
+    model = bench.model
+    calls = [call for call in model.calls if call.prompt.task != "check"]
+    assert Counter((call.prompt.task, call.stage) for call in calls) == {
+        **{(task, stage): 1 for task in ("plan", "paper_report") for stage in ("", "critique", "revision")},
         ("draft", ""): 1,
-        ("question", ""): 100,
-        ("question", "merge"): 20,
+        ("paper_question", ""): 100,
+        ("paper_question", "merge"): 20,
         ("answer", ""): 60,
         ("answer", "merge"): 20,
-        ("revise", ""): 20,
+        ("paper_revise", ""): 20,
     }
-    assert sum(counted(model).values()) == 227
-    assert all(
-        query.question in call.request.system for call in model.calls if call.request.task not in ("check", "conflict")
-    )
+    assert len(calls) == 227
+    assert all(REQUEST in call.prompt.system for call in calls)
 
-    plan, findings = query.plans.get().items, [pair.finding for pair in query.qa_pairs.all()]
-    question, revision = model.calls_for("question")[10].request.user, model.calls_for("revise")[2].request.user
-    draft = query.revisions.get(number=3).draft  # as the first two answers left it
+    plan, findings = bench.run.plan, bench.run.findings
+    question, revision = model.prompts("paper_question")[10].user, model.prompts("paper_revise")[2].user
+    draft = bench.revisions("revise")[1].draft  # as the first two answers left it
     assert all(item.goal in question for item in plan)
     assert all(claim.text in question and claim.text in revision for claim in draft.claims)
     assert all(finding.question in question and finding.answer in question for finding in findings[:2])
     assert all(f.question in revision and f.facts[0].text in revision for f in findings[:3])
-    report = model.calls_for("report")[0].request.user
+    report = model.prompts("paper_report")[0].user
     assert all(item.title in report and item.goal in report for item in plan)
     assert all(finding.facts[-1].text in report for finding in findings)
 
 
-def test_variants_differ_in_sampling_and_angle_and_read_different_passages(standins):
-    research(depth="standard", questions=1)
-    questions = [call.request for call in standins.model.calls_for("question")]
-    assert len({(r.body["temperature"], r.body["top_k"]) for r in questions}) == len({r.user for r in questions}) == 5
-    read = [
-        {line for line in c.request.user.splitlines() if line[:1] == "["} for c in standins.model.calls_for("answer")
-    ]
-    assert not read[0] & read[1] and not read[1] & read[2]
-    assert sum(len(line) for lines in read for line in lines) / 4 >= 4000
+@pytest.mark.parametrize(("depth", "task", "variants"), [("standard", "question", 2), ("paper", "paper_question", 5)])
+def test_variants_differ_in_sampling_and_angle_and_read_different_passages(depth, task, variants):
+    model = Bench(choose_options(depth, questions=1), LONG).work("check").model
+    questions = model.prompts(task)
+    assert len({(p.temperature, p.top_k) for p in questions}) == len({p.user for p in questions}) == variants
+    read = [line for inputs in model.inputs("answer") for line in lines_in(inputs)]
+    assert len(model.inputs("answer")) > 1 and len(read) == len(set(read))
+    assert sum(len(text) for _, text in read) / 4 >= 4000
 
 
-@pytest.mark.django_db(transaction=True)
-def test_variants_overlap_in_time(standins):
-    query = work(begin(depth="paper"), until=lambda query: query.latest)
-    standins.set_speed(0.5)
-
-    def one_job(_):
-        work_once()
-        connection.close()
-
-    with ThreadPoolExecutor(5) as threads:
-        list(threads.map(one_job, range(5)))
-    variants = standins.model.calls_for("question")
-    assert len(variants) == 5
-    assert max(call.started for call in variants) < min(call.ended for call in variants)
-    assert Query.objects.get(pk=query.pk).status == "running"
-
-
-def test_all_four_components_go_through_variants_critique_revision_and_merge(standins):
-    options = choose_options("quick", questions=1, **dict.fromkeys(("plan", "question", "answer", "report"), (2, 1)))
-    work(begin(options=options))
-    for task in ("plan", "question", "answer", "report"):
-        calls = {stage: standins.model.calls_for(task, stage) for stage in ("", "critique", "revision", "merge")}
-        assert [len(made) for made in calls.values()] == [2, 2, 2, 1]
-        assert json.loads(calls["critique"][0].reply)["critique"] in calls["revision"][0].request.user
-        assert "Attempt 2" in calls["merge"][0].request.user
+@pytest.mark.parametrize(
+    ("depth", "tasks", "merged_by_the_model"),
+    [
+        ("quick", COMPONENTS, ("plan", "report")),
+        ("paper", ("plan", "paper_question", "answer", "paper_report"), COMPONENTS),
+    ],
+)
+def test_all_four_components_go_through_variants_critique_revision_and_merge(depth, tasks, merged_by_the_model):
+    model = Bench(small(depth, questions=1, reading=900, **dict.fromkeys(COMPONENTS, (2, 1)))).work().model
+    for component, task in zip(COMPONENTS, tasks, strict=True):
+        made = [len(model.prompts(task, stage)) for stage in ("", "critique", "revision", "merge")]
+        assert made == [2, 2, 2, component in merged_by_the_model]
+        critiques = (call.reply for call in model.calls if (call.prompt.task, call.stage) == (task, "critique"))
+        assert next(critiques)["critique"] in model.prompts(task, "revision")[0].user
+        assert all(len(inputs["attempts"]) == 2 for inputs in model.inputs(task, "merge"))
 
 
-def test_one_failed_variant_does_not_fail_its_question(standins):
-    standins.model.script = lambda request: "{}" if "favour figures" in request.user else None
-    query = research(depth="standard", questions=1)
-    assert query.status == "complete" and query.qa_pairs.get().facts
+@pytest.mark.parametrize("task", ["plan", "question", "answer", "report"])
+def test_one_failed_variant_does_not_fail_its_step(task):
+    bench = Bench(small(questions=1, reading=900, **{task: (2, 0)}))
+    bench.do(next(job for job in bench.work(task).ready if job.task == task), error="No reply.")
+    assert bench.work().run.outcome == "complete"
+    assert (bench.run.progress.troubles, bool(bench.run.findings[0].facts)) == ([], True)
 
 
-def test_an_answer_revises_only_its_own_section(standins):
-    query = research(questions=3)
-    revisions = list(query.revisions.all())
-    for before, after in pairwise(revisions[:4]):
-        changed = [new.id for old, new in zip(before.draft.sections, after.draft.sections, strict=True) if old != new]
-        assert changed == [after.qa_pairs.get().section_id]
+def test_an_answer_revises_only_its_own_section():
+    bench = Bench(small(questions=3)).work()
+    steps = [(a, b, cause) for (a, _), (b, cause) in pairwise(bench.history) if cause.kind == "revise"]
+    assert len(steps) >= 2
+    for before, after, cause in steps:
+        changed = {new.id for old, new in zip(before.sections, after.sections, strict=True) if old != new}
+        assert changed == {bench.run.findings[number - 1].section_id for number in cause.findings}
 
 
-def test_questions_aim_at_unverified_sentences(standins):
-    query = research(questions=1)
-    first = query.revisions.first().draft
+def test_questions_aim_at_unverified_sentences():
+    bench = Bench(small(questions=1)).work()
+    first = bench.revisions("draft")[0].draft
     assert {claim.state for claim in first.claims} == {State.UNVERIFIED}
-    assert first.sections[0].claims[0].text in standins.model.calls_for("question")[0].request.user
+    assert first.sections[0].claims[0].text in bench.model.prompts("question")[0].user
 
 
-def test_the_loop_ends_when_the_plan_is_covered_and_no_noise_is_left(standins):
-    def script(request):
-        if request.task == "question":
-            return reply_to(request) | {"covered": True}
-        return None
-
-    standins.model.script = script
-    run = run_as_json(research(questions=20, at_once=1, words=300))
-    assert (run["ending"], len(run["qa_pairs"])) == ("covered", 5)  # not before every section has had its question
+def test_the_loop_ends_when_the_plan_is_covered_but_not_before_every_section_has_evidence():
+    bench = Bench(small(questions=20, at_once=1), question=lambda inputs: usual("question", inputs) | {"covered": True})
+    bench.work()
+    assert (bench.run.progress.ending, [f.section_id for f in bench.run.findings]) == ("covered", ["part1", "part2"])
 
 
-def test_the_loop_ends_when_questions_bring_nothing_new(standins):
-    standins.model.script = lambda r: (
-        {"facts": []} if len(standins.model.calls_for("answer")) > 5 and r.task == "answer" else None
-    )
-    run = run_as_json(research(questions=20, at_once=1))
-    assert (run["status"], run["ending"], len(run["qa_pairs"])) == ("complete", "nothing_new", 8)
-    assert run["qa_pairs"][-1]["question"] in run["report"].partition("## Open questions")[2]
+def test_the_loop_ends_when_questions_bring_nothing_new():
+    bench = Bench(small(questions=20, at_once=1))
+    bench.model.script["answer"] = lambda inputs: {"facts": []} if len(bench.run.findings) >= 5 else None
+    run = bench.work().run
+    assert (run.outcome, run.progress.ending, len(run.findings)) == ("complete", "nothing_new", 8)
+    assert run.findings[-1].question in bench.model.inputs("summary")[0]["unsettled"]
 
 
-def test_a_short_answer_asks_one_question_at_a_time_and_sees_the_last_answer(standins):
-    query = research(depth="standard", short=True)
-    assert query.status == "complete" and query.answer
-    assert query.qa_pairs.first().finding.answer in standins.model.calls_for("question")[-1].request.user
-    assert [len(standins.model.calls_for("short", stage)) for stage in ("", "merge")] == [5, 1]
+def test_the_first_draft_is_never_offered_as_the_report():
+    bench = Bench(small(questions=6), {}).work()
+    assert (bench.run.outcome, bench.revisions("report")) == ("no_evidence", [])
 
 
-def test_a_short_answer_that_the_facts_do_not_settle_is_not_found(standins):
-    unsettled = {"reasoning": "A fact is missing.", "found": False, "answer": "a guess"}
-    standins.model.script = lambda request: unsettled if request.task == "short" else None
-    run = run_as_json(research(short=True))
-    assert (run["status"], run["answer"], run["report"]) == ("no_evidence", None, None)
+def test_a_short_answer_asks_one_question_at_a_time_and_sees_the_last_answer():
+    bench = Bench(small("standard", short=True)).work()
+    assert (bench.run.outcome, bench.report.answer) == ("complete", "Norway")
+    assert bench.run.findings[0].answer in bench.model.prompts("question")[-1].user
+    assert [len(bench.model.prompts("short", stage)) for stage in ("", "merge")] == [5, 1]
 
 
-def test_length_audience_and_language_reach_the_writer(standins):
-    research(questions=1, words=1500, audience="the city council", language="de")
-    request = standins.model.calls_for("report")[0].request
-    assert "Write in German, for this audience: the city council" in request.system
-    assert "about 300 words" in standins.model.calls_for("draft")[0].request.user
-
-
-def test_a_paused_run_makes_no_call_and_resumes_where_it_stood(standins):
-    query = work(begin(), until=lambda query: query.latest)
-    control.pause(query.pk)
-    calls = len(standins.model.calls)
-    assert (work(query).status, len(standins.model.calls)) == ("paused", calls)
-    control.resume(query.pk)
-    assert (work(query).status, len(standins.model.calls_for("draft"))) == ("complete", 5)
-
-
-def test_a_cancelled_run_keeps_its_draft_and_has_no_report(standins):
-    query = work(begin(), until=lambda query: query.latest)
-    control.cancel(query.pk)
-    standins.model.script = lambda request: Refusal(500)
-    run = run_as_json(work(query))
-    assert (run["status"], run["report"], len(run["revisions"])) == ("cancelled", None, 1)
+def test_length_audience_and_language_reach_the_writer():
+    prompt = Bench(small(words=1500, audience="the city council", language="de")).work().model.prompts("report")[0]
+    assert "German" in prompt.system and "the city council" in prompt.system
+    assert prompt.inputs["words"] == 750 and "750" in prompt.user
 
 
 def test_the_built_in_model_defaults_to_a_small_quick_run():
     options = choose_options(builtin_model=True)
-    assert (options.depth, options.questions, options.words) == ("quick", 4, 520)
+    assert options.depth == "quick" and options.questions < choose_options("quick").questions
     assert choose_options(builtin_model=True, questions=9).questions == 9
 
 

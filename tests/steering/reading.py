@@ -30,8 +30,8 @@ def open_turns(query, kind):
     return [turn for turn in query.current_pass.progress.turns_open if turn.kind == kind]
 
 
-def judge_says(standins, verdict):
+def judge_says(standins, verdict, **more):
     def rulings(request):
-        return {"rulings": [{"case": case["number"], "verdict": verdict} for case in request.tags("case")]}
+        return {"rulings": [{"case": case["number"], "verdict": verdict, **more} for case in request.tags("case")]}
 
     standins.model.script = lambda request: rulings(request) if request.task == "check" else None

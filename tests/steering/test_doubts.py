@@ -4,8 +4,9 @@ from research.drafts.draft import State
 from research.runs.steering.doubts import check_again, exclude_source, include_source
 from research.runs.steering.edits import restore_revision
 from research.text.quotes import source_of
-from tests.driving import begin, work
-from tests.steering.reading import cited_paragraph, fresh, judge_says, open_turns, texts
+from tests.driving import begin, research, work
+from tests.standins.replies import reply_to
+from tests.steering.reading import cited_paragraph, fresh, judge_says, open_turns, retype, texts
 
 pytestmark = pytest.mark.usefixtures("standins")
 
@@ -22,6 +23,34 @@ def test_checking_again_asks_the_judge_afresh_and_changes_no_text(report, owner,
         query = work(report)
         assert [c.state for c in query.report.draft.claims if c.id == claim.id] == [state]
         assert (query.status, query.report.kind, texts(query.report)) == ("complete", "check", texts(report.report))
+
+
+@pytest.mark.parametrize("act", ["edit", "check again"])
+def test_advice_goes_to_the_judge_when_it_is_edited_or_doubted(owner, standins, act):
+    def script(request):
+        if request.task == "check":
+            rulings = zip(request.tags("case"), reply_to(request)["rulings"], strict=True)
+            return {"rulings": [r | {"verdict": "advice"} if "Claim: Start" in c["text"] else r for c, r in rulings]}
+        return {"summary": "Start with a pilot."} if request.task == "summary" else None
+
+    standins.model.script = script
+    query = research(owner, questions=1)
+    block, calls = next(query.report.draft.blocks), len(standins.model.calls)
+    if act == "edit":
+        retype(query, block, lambda text: "Start with a small pilot.")
+    else:
+        check_again(query.pk, block.claims[0].id, owner)
+    assert work(query).report.draft.claims[0].state == State.ADVICE
+    assert [call.request.task for call in standins.model.calls[calls:]] == ["check"]
+
+
+def test_a_sentence_goes_to_the_judge_when_a_person_removes_the_one_that_it_leans_on(owner, standins):
+    judge_says(standins, "supported", leans=True)
+    query = research(owner, questions=1)
+    _, block = cited_paragraph(query.report)
+    judge_says(standins, "fails")
+    retype(query, block, lambda text: text.partition("] ")[2])
+    assert work(query).report.draft.claim(block.claims[1].id).state == State.DOUBTFUL
 
 
 def test_checking_again_during_a_run_needs_no_pass_of_its_own(owner, standins):

@@ -31,7 +31,7 @@ def test_the_report_follows_the_reviewed_plan_and_the_answers(waiting, owner, st
     sections = query.report.draft.sections[1:]
     assert [(s.id, s.title) for s in sections] == [("part3", "Results"), ("part6", "Noise"), ("part1", "Now")]
     assert all(section.claims for section in sections)
-    assert query.plans.last().author == owner
+    assert [item.title for item in query.plans.get(author=owner).items] == ["Results", "Noise", "Now"]
     assert "Which country matters most? Norway" in standins.model.calls[asked_before].request.system
 
 
