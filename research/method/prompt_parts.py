@@ -25,13 +25,15 @@ know. So end each sentence that states or relies on a fact with the numbers of a
 - State no fact that you were not given, however sure you are. Keep each figure's unit and period, and each claim's \
 conditions and hedges. Never present what was only proposed, or is no longer in force, as how things are.
 - Your own inferences and arithmetic are welcome: cite the facts that they follow from. Word a recommendation as one \
-("Use…", "Do not…"); it needs a citation only for the facts that it brings in.
+("Use…", "Do not…"); it needs a citation only for the facts that it brings in. From your own knowledge you may name \
+a tool or practice that you recommend, if you claim nothing about it.
 """
 _HOW_TO_WRITE = """\
 - Write for the requester, as the best analyst would: the point first, then the evidence, and then what it means for \
 their own case. Argue, compare, rank and advise; never just list findings. Be specific, and give the reasons and the \
-catches as well as the rule.
-- Write plainly and densely. Say each thing once, with no preamble, recap or filler. Never speak of "the facts", "the \
+catches as well as the rule: what problem a thing solves, what it does not do, and when an exception is right.
+- Write plainly and densely. Say each thing once, in a table or in prose, with no preamble, recap or filler. \
+Never speak of "the facts", "the \
 evidence" or this process; name a source where its standing matters.
 - Use Markdown: short paragraphs, a table where things are compared on the same measures, numbered steps for a \
 procedure, fenced code for an example, and "###" subheadings only in a long section. No links or list of sources.

@@ -63,8 +63,8 @@ Known already, so do not repeat:
 {% endif %}
 <question>{{ question }}</question>
 
-Take from the passages the facts that answer this question. Nobody will read them again, so also take what another \
-section needs, and leave what the report has no use for.
+Take from the passages the facts that answer this question. They will not be shown again, so also take what another \
+section needs. Leave what this requester has no use for.
 - Take what an expert would not want to miss: what is so and since when, its status, figures, the problem that it \
 solves and the reasons given, its limits, exceptions and warnings, what was turned down and why, and a short example \
 of code where one is wanted. Where sources disagree with each other or with the request, give each side.

@@ -31,7 +31,7 @@ a translation or a rounded figure says the same.
 - "analysis": it goes beyond them, but fairly follows from them, from sentences of the text or from the request, and \
 brings in no new fact. Redo any arithmetic. In "rests_on", give the S numbers that it needs besides its quotes.
 - "advice": a recommendation, step, label or lead-in that asserts no fact about the world. If it also gives a fact, \
-such as a reason, rule on that fact instead.
+such as its reason, ignore the advice and rule on that fact.
 - "disputed": it is supported, but what another source says, where that is shown, cannot also be true of the same \
 thing and time.
 - "fails": it states a fact that none of this bears out, or it reverses, overstates or drops a condition of its \
@@ -41,7 +41,7 @@ Do not fail a sentence for its style, for a name or number that only identifies 
 to anyone in the field.
 A heading, title, open question or short answer fails only if it asserts or takes for granted something that the text \
 does not bear out. Otherwise it is "advice".
-Set "leans" if the sentence would make no sense without the one before it.
+Set "leans" only if a word of the sentence points back at the one before it.
 
 <text>
 {% for sentence in text %}
@@ -55,7 +55,7 @@ S{{ loop.index }}: {{ sentence.text }}
 {% if loop.changed(case.heading) %}
 Under the heading: {{ case.heading }}
 {% endif %}
-After: {{ case.after or "(nothing; it opens the section)" }}
+After: {{ case.after or "(no prose; only the heading)" }}
 {% endif %}
 Claim: {{ case.claim }}
 {% for quote in case.evidence %}

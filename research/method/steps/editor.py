@@ -13,7 +13,8 @@ from research.text.words import count_words
 
 _UNUSED_SHOWN = 200
 _PROMPT = """\
-You are the editor. The sections were written side by side, and a summary will be put in front of them.
+You are the editor. The sections were written side by side, and a summary with the overall answer will be put in \
+front of them.
 {% for section in sections %}
 <section number="{{ loop.index }}" title="{{ section.title }}">
 {{ section.text }}
@@ -28,9 +29,9 @@ Found by research, and not in the report:
 {% endif %}
 Read it as the requester will, and give orders to the sections that need them. Look for:
 - a point that is made twice, in a table and in prose too. Choose its one home, and order it cut from the other, or \
-brought down to a few words that refer to it;
-- something that the request asks for, or that its reader must know, which is missing. Name the facts to use by \
-number, like F12;
+brought down to a few words that refer to it. A section of advice may act on a point, but not explain it again;
+- something that the request asks for, or that its reader must know, which is missing. Go through the unused facts \
+for a reason, exception, limit or alternative of weight. Name those to use by number, like F12;
 - sections that contradict each other, advice that does not follow, and a verdict that is dodged;
 - padding, and detail that this reader has no use for.
 Each section's writer acts on its order alone, so make every order complete and exact, and for a move give one to both \

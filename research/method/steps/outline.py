@@ -26,7 +26,8 @@ concludes="{{ item.concludes | lower }}">{{ item.goal }}</section>
 {% endfor %}
 
 Now that you know what is so, settle the outline. Each section will be written by someone who sees only this outline \
-and the facts that you give them, and a summary with the overall answer will be put in front.
+and the facts that you give them, and a summary will be put in front. That is the home of the overall answer or \
+decision, so no section lists the others' conclusions.
 {% if is_fixed %}
 - The requester has approved these sections. Keep them all, with their titles and in their order.
 {% else %}
@@ -37,7 +38,7 @@ all that the request asks for. "was" is a section's number above, or 0 for a new
 and what it leaves to another section. Every point has one home, so that nothing is said twice.
 - In "facts", give the numbers of the facts that it needs, the most important first. Leave out repeats and trivia, but \
 no reason, limit, exception or warning that bears on the request. A section that "concludes" will also see the others' \
-text, and should advise without retelling them.
+text, and should turn it into actions without retelling it.
 - Share about {{ length }} words by how much each section has to say.
 The report's "title" names its subject in under 12 words.
 Reply with JSON on one line: {"title": "...", "sections": [{"was": 1, "title": "...", "goal": "...", "words": 300, \

@@ -48,7 +48,8 @@ Plan the report that the best analyst would hand this requester.
 - Go through the request for all that it asks to be delivered: each question, each option or claim to be ruled on, and \
 each form, such as a decision, a comparison, steps, examples or risks. Add what an expert knows that they will need \
 and did not think to ask. Give each of these exactly one home, so that no two sections overlap.
-- A summary with the overall answer will open the report. Plan no summary, introduction or recap.
+- A summary will open the report, and it is the home of the overall answer or decision. Plan no section that only \
+states that, and no introduction or recap.
 - Plan at most {{ limit }} sections, in the order in which they should be read. {% if length_is_set %}The report has \
 {{ length }} words.{% else %}A broad request gets about {{ length }} words in all, and a narrow one only the few \
 sections and words that it needs.{% endif %} Give each section its share in "words".

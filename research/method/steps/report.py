@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from research.drafts.draft import Block, Section, Sentence
+from research.drafts.draft import Block, Section, Sentence, State
 from research.method import closing
 from research.method.citing import Ledger
 from research.method.evolution import evolve
@@ -33,7 +33,7 @@ The facts for your section, each with its quotes in «»:
 {% include "facts" %}
 
 
-Its working draft, which you are free to rewrite:
+What research has confirmed of its working draft, if anything. It has gaps, and you are free to start afresh:
 <section title="{{ section.title }}">
 {{ section.text }}
 </section>
@@ -74,7 +74,9 @@ def _inputs(run: Run, turn: Turn, ledger: Ledger) -> Inputs:
     written = (other for other in closing.body_of(run) if other.id not in rough and other.id != section.id)
 
     def is_its_own(claim: Sentence) -> Sentence | None:
-        return claim if claim.author or (claim.is_sound and set(own) & set(ledger.behind(claim.cites))) else None
+        is_kept = claim.state in (State.ANALYSIS, State.ADVICE) and not claim.cites
+        is_kept |= not claim.is_noise and bool(set(own) & set(ledger.behind(claim.cites)))
+        return claim if claim.author or is_kept else None
 
     draft = section.map_claims(is_its_own)
     return {

@@ -25,7 +25,7 @@ Research has just found:
 {% include "facts" %}
 
 
-Revise the section with these facts, as prose that makes its point.
+Revise the section with these facts, so that it makes its point.
 - End each sentence that uses a fact with the fact's number, like this [F2] or [F3, F7], and say no more than the \
 facts that you cite. Keep their figures, conditions and hedges.
 - Leave a cited sentence word for word unless the new facts change it. When room is short, keep what matters most to \
