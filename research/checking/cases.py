@@ -34,3 +34,4 @@ class Verdict(BaseModel):
     reason: str = ""
     leans: bool = False
     premises: list[str] = []  # ids of sentences, or REQUEST
+    working: list[str] = []  # the arithmetic behind its figures

@@ -1,13 +1,13 @@
 """Gives each unchecked sentence its state. A model judges, and code has a veto on figures, dates and quotations."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from research.checking.cases import REQUEST, Case, Verdict
 from research.checking.checkers import Checker, is_copy
 from research.checking.conflicts import rival_of
-from research.checking.figures import veto, veto_derived
+from research.checking.figures import results_of, veto, veto_derived
 from research.drafts.draft import Section, Sentence, State
 from research.drafts.grounds import UNFOUNDED, founded
 from research.drafts.rows import statements
@@ -120,23 +120,24 @@ class Check:
             if verdict.kind == "disputed" and claim.id in self._rivals:
                 return replace(claim, state=State.DISPUTED, rivals=self._rivals[claim.id].cites)
             return replace(claim, state=State.SUPPORTED)
-        return self._as_analysis(claim, verdict.premises)
+        return self._as_analysis(claim, verdict)
 
-    def _as_analysis(self, claim: Sentence, named: list[str]) -> Sentence:
+    def _as_analysis(self, claim: Sentence, verdict: Verdict) -> Sentence:
+        named = verdict.premises
         premises = [self._claims[id_] for id_ in dict.fromkeys(named) if id_ in self._claims and id_ != claim.id]
         if REQUEST in named and self.given:
             closest = max(self.given, key=lambda fact: overlap(claim.text, fact.text))
             claim = replace(claim, cites=tuple(dict.fromkeys([*claim.cites, *closest.cites])))
-        if objection := self._objection(claim, premises):
+        if objection := self._objection(claim, premises, verdict.working):
             return _failed(claim, objection)
         if REQUEST in named and not (claim.cites or premises):  # a request that only asks has no statement to cite
             return replace(claim, state=State.ADVICE)
         return replace(claim, state=State.ANALYSIS, premises=tuple(premise.id for premise in premises))
 
-    def _objection(self, claim: Sentence, premises: list[Sentence]) -> str:
+    def _objection(self, claim: Sentence, premises: list[Sentence], working: Sequence[str] = ()) -> str:
         """Why its figures neither stand in its grounds nor can be worked out from them."""
         grounds = [*self._evidence(claim), *map(self.wording, premises)]
-        objection = veto(claim.text, grounds)
+        objection = veto(claim.text, [*grounds, *results_of(working, grounds)])
         return (
             objection
             if objection and (code_of(objection) == "words_not_stated" or veto_derived(claim.text, grounds))

@@ -1,7 +1,6 @@
 """Passages as the numbered sentences that a model points at, and those as quotes."""
 
 import re
-from itertools import groupby
 from typing import NamedTuple
 
 from research.evidence.facts import Passage, Quote
@@ -10,6 +9,7 @@ from research.text.sentences import sentence_spans
 from research.text.words import count_words
 
 _ROW_WORDS = 60
+_SCRAP = 24  # characters
 _ONE_LINE_PARAGRAPH = re.compile(r"(?:\A|(?<=\n\n))\S.*(?=\n\n|\Z)")
 _CODE = re.compile(r"^```.*?(?:\n```|\Z)", re.MULTILINE | re.DOTALL)
 
@@ -52,7 +52,16 @@ def named_lines(numbers: list[int], lines: list[Line]) -> list[Line]:
 
 
 def quotes_of(lines: list[Line], passages: list[Passage]) -> list[Quote]:
-    """One quote for each run of neighbouring sentences."""
-    runs = groupby(enumerate(lines), lambda pair: (pair[1].passage, pair[1].number - pair[0]))
-    spans = ([line for _, line in neighbours] for _, neighbours in runs)
-    return [passages[span[0].passage].quote(span[0].start, span[-1].end) for span in spans]
+    """One quote for each run of sentences. It takes in a scrap between two of them, such as a table's label."""
+    runs: list[list[Line]] = []
+    for line in lines:
+        last = runs[-1][-1] if runs else None
+        if (
+            last
+            and last.passage == line.passage
+            and (line.number == last.number + 1 or line.start - last.end <= _SCRAP)
+        ):
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    return [passages[run[0].passage].quote(run[0].start, run[-1].end) for run in runs]

@@ -13,7 +13,7 @@ from research.method.ports import Brief, Model, VerdictStore
 from research.method.step import Step
 
 _ROUNDS = 3
-_WORDS_A_RULING = 30
+_WORDS_A_RULING = 40
 
 
 def ask(

@@ -19,8 +19,9 @@ def at_place(source: Readable, place: str) -> list[Excerpt]:
         return _on_pages(source, *sorted((int(pages[1]), int(pages[2] or pages[1]))))
     wanted = plain(place)
     lines = [(plain(line), start, line.startswith("#")) for line, start in short_lines(source.text)] if wanted else []
-    starts = [start for name, start, _ in lines if name == wanted]
     marked = set(headings(source.text).values())
+    starts = [start for name, start, _ in lines if name == wanted]
+    starts.sort(key=lambda start: start not in marked)  # a table of contents, or a table's column, has the words too
     starts = starts or [start for name, start, _ in lines if start in marked and f" {wanted} " in f" {name} "]
     ends = sorted(marked | {start for _, start, is_marked in lines if is_marked})
     sections = (_section(source, start, ends) for start in starts[:_MOST_SECTIONS])

@@ -21,3 +21,15 @@ def test_a_dotted_name_ends_no_sentence():
     sentences = ["It adds typing.Required to ASP.NET.", "Then it stops."]
     text = " ".join(sentences)
     assert [text[start:end] for start, end in sentence_spans(text)] == sentences
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("売上は増えた。2017年度は減った。", 2),
+        ("売上は増えた。pipは止まる。", 2),
+        ("彼は「増えた。2倍だ」と言った。", 1),
+    ],
+)
+def test_a_full_width_stop_ends_a_sentence_whatever_follows_unless_it_is_quoted(text, count):
+    assert len(sentence_spans(text)) == count

@@ -29,8 +29,11 @@ Rule on each case. A case's quotes stand in «», after their source and the tex
 - "supported": its own quotes, read with their source's title, date and status, state every fact in it. A paraphrase, \
 a translation or a rounded figure says the same.
 - "analysis": it goes beyond them, but fairly follows from them, from sentences of the text or from the request, and \
-brings in no new fact. Redo any arithmetic. In "rests_on", give the S numbers that it needs besides its quotes.
-- "advice": a recommendation, step, label or lead-in that asserts no fact about the world. If it also gives a fact, \
+brings in no new fact. In "rests_on", give the S numbers that it needs besides its quotes. In "working", \
+give the arithmetic behind each figure that it computes or rescales, from the figures as its grounds write them, \
+like "(5854 - 4796) / 4796"; a program will redo it.
+- "advice": a recommendation, step, label, lead-in or remark on what was not established, which \
+asserts no fact about the world. If it also gives a fact, \
 such as its reason, ignore the advice and rule on that fact.
 - "disputed": it is supported, but what another source says, where that is shown, cannot also be true of the same \
 thing and time.
@@ -73,7 +76,7 @@ A program notes: {{ case.note }}
 Give one ruling for each case. Leave "reason" empty if it is plainly supported or advice; otherwise say in under 20 \
 words what it follows from, or what is wrong.
 Reply with JSON on one line: {"rulings": [{"case": 1, "reason": "", "verdict": "supported", "rests_on": [], \
-"leans": false}]}
+"working": [], "leans": false}]}
 """
 
 
@@ -82,6 +85,7 @@ class Ruling(Reply):
     reason: str = ""
     verdict: Kind
     rests_on: list[int] = []
+    working: list[str] = []
     leans: bool = False
 
 
@@ -92,7 +96,7 @@ class Rulings(Reply):
 def _verdict(ruling: Inputs, inputs: Inputs) -> Verdict:
     ids = dict(enumerate([REQUEST, *(sentence["id"] for sentence in inputs["text"])]))
     premises = [ids[number] for number in ruling["rests_on"] if number in ids]
-    return Verdict(kind=ruling["verdict"], reason=ruling["reason"], leans=ruling["leans"], premises=premises)
+    return Verdict(kind=ruling["verdict"], premises=premises, **{n: ruling[n] for n in ("reason", "working", "leans")})
 
 
 STEP = Step(READER.id, _PROMPT, Rulings, "light", ("cases", "text"), _SYSTEM, fills_limit=True, verdict=_verdict)

@@ -1,6 +1,7 @@
 """A section's writer carries out the editor's order, and mends what failed the check."""
 
 import re
+from dataclasses import replace
 
 from research.method import closing
 from research.method.citing import Ledger
@@ -9,6 +10,7 @@ from research.method.prose import read_sections
 from research.method.state import Run, Turn
 from research.method.step import Step
 from research.method.steps.editor import words_in
+from research.method.steps.plan import title_of
 from research.method.turns import Written
 
 _PROMPT = """\
@@ -39,7 +41,8 @@ These sentences failed the check. Mend them from the facts, or drop them:
 Carry this out, so that the section still reads well. Leave every other sentence word for word, with its numbers.
 {% include "how to cite" %}
 
-Reply with the section's whole text only, in Markdown, with no heading or comment.
+Reply with the section's whole text only, in Markdown, with no comment. Begin with a "##" heading only if the \
+section needs a new one.
 """
 STEP = Step("tighten", _PROMPT, cuttable=("facts", "others"))
 
@@ -47,7 +50,9 @@ STEP = Step("tighten", _PROMPT, cuttable=("facts", "others"))
 def tighten(run: Run, jobs: Jobs, turn: Turn) -> Written:
     ledger = Ledger(run, turn.known)
     text = jobs.result(f"{turn.key}/write", STEP.name, lambda: _inputs(run, turn, ledger))
-    return Written(read_sections(text, turn.base, ledger.wording))
+    (section,) = read_sections(text, turn.base, ledger.wording)
+    heading = re.match(r"## (.+)", text)
+    return Written([replace(section, title=(heading and title_of(run, heading[1])) or section.title)])
 
 
 def _inputs(run: Run, turn: Turn, ledger: Ledger) -> Inputs:
