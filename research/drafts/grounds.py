@@ -19,6 +19,10 @@ def is_stale(claim: Sentence) -> bool:
     return code_of(claim.reason) == STALE.code
 
 
+def is_unfounded(claim: Sentence) -> bool:
+    return code_of(claim.reason) == UNFOUNDED.code
+
+
 def unfounded(claim: Sentence, reason: str = UNFOUNDED) -> Sentence:
     return replace(claim, state=State.UNVERIFIED, cites=(), premises=(), rivals=(), reason=reason)
 

@@ -7,7 +7,7 @@ _TOKENS_A_WORD = 1.5
 _CALL = 900  # its instructions, the request and a short reply
 _FACTS_A_TOKEN_READ = 0.15
 _PLENTY = 30_000
-_FEWEST_WORDS, _LEAST_READING = 200, 1200
+_FEWEST_WORDS, _LEAST_READING, _BARE_READING = 200, 1200, 500
 
 
 def affords(run: Run, questions: int) -> bool:
@@ -49,6 +49,8 @@ def fit_to_cap(options: Options, tokens: int) -> Options:
         options = options.model_copy(update={"reading": max(_LEAST_READING, options.reading * 3 // 4)})
     while not fits() and options.words > _FEWEST_WORDS:
         options = options.model_copy(update={"words": max(_FEWEST_WORDS, options.words * 3 // 4)})
+    if expected_tokens(options, 1) > tokens:  # a draft and its revisions would leave nothing for the report
+        options = options.model_copy(update={"denoise": False, "reading": min(options.reading, _BARE_READING)})
     return options
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from research.drafts.align import carry_ids
 from research.drafts.draft import SUMMARY_ID, Draft, Section, Sentence, State
-from research.drafts.grounds import disown, follow_premises, reopen_orphans
+from research.drafts.grounds import disown, follow_premises, is_unfounded, reopen_orphans
 from research.drafts.locks import keep_peoples_work
 from research.drafts.losses import left_out
 from research.method.citing import Ledger
@@ -114,6 +114,8 @@ def _attributed(run: Run, turn: Turn, ledger: Ledger, base: Section, new: Sectio
     def settle(claim: Sentence) -> Sentence:
         old = before.get(claim.id)
         is_same = old and old.text == claim.text and (not claim.cites or set(claim.cites) == set(old.cites))
+        if old and is_same and is_unfounded(old):  # its premise may have been mended since
+            return replace(old, state=State.UNCHECKED)
         if old and is_same and (old.state != State.UNVERIFIED or old.reason or not may_advise):
             lost_its_lead = old.leans and led_by[old.id] != now_led_by[old.id]
             return replace(old, state=State.UNCHECKED) if lost_its_lead else old

@@ -34,11 +34,11 @@ def work_in_threads(query):
     return fresh(query)
 
 
-def assert_partial_report(query):
+def assert_partial_report(query, state=State.SUPPORTED):
     run, draft = run_as_json(query), query.report.draft
     assert (run["status"], run["ending"]) == ("partial", "budget")
     assert "Partial report" in run["report"]
-    assert sum(claim.state == State.SUPPORTED for claim in draft.claims) >= 5
+    assert sum(claim.state == state for claim in draft.claims) >= 5
     assert not any(claim.state == State.UNVERIFIED for claim in draft.claims)
 
 
@@ -79,7 +79,7 @@ def test_a_time_cap_stops_the_questions_and_at_its_end_every_call(db, standins, 
     query = work(query)
     assert query.current_pass.progress.asked == asked
     assert (len(standins.model.calls) == calls) == (elapsed == 3600)
-    assert_partial_report(query)
+    assert_partial_report(query, State.UNCHECKED if elapsed == 3600 else State.SUPPORTED)
 
 
 def test_a_report_that_stopped_at_its_cap_stays_partial_after_a_check_and_a_refresh(db, standins):

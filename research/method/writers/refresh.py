@@ -26,6 +26,8 @@ def minimal(writer: Writer) -> Writer:
     """The same writer, held to what changed."""
 
     def answer(run: Run, jobs: Jobs, inquiry: Inquiry, found: Found) -> Answer:
+        if not found.passages:  # nothing is new, which is no reason to look further
+            return Answer()
         answered = writer.answer(run, jobs, inquiry, found)
         return _successor(answered, inquiry.question) if inquiry.only_source else answered
 
