@@ -24,6 +24,7 @@ class Visit:
     opened: dict[str, Source] = field(default_factory=dict)  # by the address asked for
     unread: dict[str, list[Hit]] = field(default_factory=dict)  # by query, the hits that there was no room for
     failures: dict[str, SearchFailed] = field(default_factory=dict)  # by query
+    unsent: list[str] = field(default_factory=list)  # the queries that the provider's pace left no time for
 
 
 def browse(shelf: Shelf, queries: list[str], addresses: list[str]) -> Visit:
@@ -33,6 +34,7 @@ def browse(shelf: Shelf, queries: list[str], addresses: list[str]) -> Visit:
         pages = webcache.read_pages(addresses, scope, patience=_OPENING_PATIENCE, grace=1)
         visit.opened = dict(zip(addresses, record(shelf.query, list(map(page_entry, pages))), strict=True))
     hits, visit.failures = searches.results()
+    visit.unsent = searches.unsent
     for failure in visit.failures.values():
         # A network that worked earlier in the run is likely to come back.
         failure.passing |= isinstance(failure, Offline) and _was_online(shelf.research_pass)

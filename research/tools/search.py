@@ -28,6 +28,8 @@ def run(lookup: Lookup, desk: Desk) -> Outcome:
     notes = _already_read(query, rankings)
     if not lookup.source and query in desk.visit.failures:
         notes.append(f"The web could not be searched for “{query}”. Try again later, or use the sources in hand.")
+    elif not lookup.source and query in desk.visit.unsent:
+        notes.append(f"The web was not searched for “{query}”: it allows few searches a turn. Ask again if needed.")
     elif not hits and not notes:
         where = f" in {lookup.source}" if lookup.source else ""
         notes.append(f"Nothing{where} matches “{query}”. Try other words, or the sources' own language.")

@@ -19,7 +19,7 @@ from research.models.sources import description_of
 from research.sources.reading import Reading
 from research.sources.web.pages import GRACE, Page, PageReader
 from research.sources.web.scope import Scope
-from research.sources.web.search import Hit, SearchFailed, SearchSettings, search
+from research.sources.web.search import Hit, SearchFailed, SearchSettings, most_at_once, search
 
 SEARCH_FRESH = timedelta(hours=6)
 PAGE_FRESH = timedelta(hours=24)
@@ -61,7 +61,8 @@ class Searches:
         recent = CachedSearch.objects.filter(fetched__gt=timezone.now() - SEARCH_FRESH)
         rows = recent.in_bulk([] if fresh else self._keys.values())
         self._cached = {text: list(map(_as_hit, rows[key].hits)) for text, key in self._keys.items() if key in rows}
-        missing = [text for text in texts if text not in self._cached]
+        missing = [text for text in texts if text not in self._cached][: most_at_once(search_settings())]
+        self.unsent = [text for text in texts if text not in self._cached and text not in missing]
         pool = ThreadPoolExecutor(max(1, len(missing)))
         self._asked = {
             text: pool.submit(search, text, scope, search_settings(), _wait_on_own_thread) for text in missing

@@ -7,6 +7,7 @@ from research.models import Pass, Source
 from research.runs.starting import Sourcing
 from research.sources.stated_addresses import addresses_in
 from research.sources.web.search import SearchFailed
+from research.tools import webcache
 from research.tools.browsing import PAGES_AN_ERRAND
 from tests.driving import begin
 from tests.tools.conftest import addresses, look, opened, page, prose, search, text_of
@@ -25,6 +26,22 @@ def test_queries_are_sent_together_and_share_the_page_reads(standins, monkeypatc
     read = [path.rpartition("/")[2] for path in standins.web.requests if path.startswith("/pages")]
     assert sorted(read) == sorted(topics * (PAGES_AN_ERRAND // 3))
     assert len(addresses(haul)) >= 9
+
+
+def test_a_slow_provider_gets_three_new_queries_and_the_documents_get_all(among, standins, settings, monkeypatch):
+    settings.REDRAFT_SEARCH = ("duckduckgo",)
+    monkeypatch.setattr(webcache, "wait_turn", lambda name, interval: None)
+    research_pass = among({"a.txt": prose("okapi"), "b.txt": prose("walrus")}, web=True)
+    lookups = list(map(search, ["geothermal", "insulation", "zeppelin", "okapi", "walrus"]))
+    haul = look(research_pass, *lookups, tokens=3000)
+    assert standins.web.requests.count("/html/") == 3
+    assert [note.split("“")[1].split("”")[0] for note in haul.notes if "not searched" in note] == ["okapi", "walrus"]
+    assert {"a.txt", "b.txt"} <= addresses(haul)
+    assert not haul.troubles
+
+    again = look(research_pass, *lookups, tokens=3000)
+    assert standins.web.requests.count("/html/") == 5
+    assert not any("not searched" in note for note in again.notes)
 
 
 def test_a_failed_search_is_a_trouble_if_the_documents_have_something_and_else_an_error(among, standins):

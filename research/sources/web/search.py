@@ -10,11 +10,12 @@ from research.sources.web.scope import Scope
 from research.text.messages import Message, joined
 from research.text.words import printable
 
-__all__ = ["PROVIDERS", "Hit", "Offline", "SearchFailed", "SearchSettings", "search"]
+__all__ = ["PROVIDERS", "Hit", "Offline", "SearchFailed", "SearchSettings", "most_at_once", "search"]
 
 PROVIDERS: dict[str, ModuleType] = {"duckduckgo": duckduckgo, "searxng": searxng, "brave": brave, "tavily": tavily}
 BACK_OFF_SECONDS: tuple[float, ...] = (0.5, 1.5)
 LONGEST_WAIT_SECONDS = 5
+_SLOW_PACE_SECONDS, _MOST_AT_A_SLOW_PACE = 1, 3
 _NO_NETWORK = Message(
     "offline",
     "There seems to be no network. Check the connection and the provider's address, or research your own "
@@ -39,6 +40,12 @@ def search(query: str, scope: Scope, settings: SearchSettings, wait_turn: WaitTu
         except SearchFailed as failure:
             failures.append(failure)
     raise _summary(failures)
+
+
+def most_at_once(settings: SearchSettings) -> int | None:
+    """A long queue at a provider that must be asked slowly would hold up the run, and provoke its rate limit."""
+    first = next((PROVIDERS[name] for name in settings.providers if name in PROVIDERS), None)
+    return _MOST_AT_A_SLOW_PACE if first and first.INTERVAL_SECONDS >= _SLOW_PACE_SECONDS else None
 
 
 def _ask_patiently(name: str, query: str, scope: Scope, settings: SearchSettings, wait_turn: WaitTurn) -> list[Hit]:
