@@ -8,10 +8,12 @@ from research.models import Job, Query, Status
 from research.runs.starting import Sourcing, start_research
 
 QUESTION = "Should our city adopt heat pumps?"
+TITLE = "A review of adopt heat pumps"  # the stand-in's for it
+SMALL = {"questions": 2, "words": 500, "reading": 2400}
 
 
 def begin(owner=None, question=QUESTION, depth="quick", sourcing=None, limits=None, options=None, **overrides):
-    options = options or choose_options(depth, **({"questions": 2, "words": 500} | overrides))
+    options = options or choose_options(depth, **(SMALL | overrides))
     return start_research(owner, question, options, sourcing or Sourcing(), limits)
 
 

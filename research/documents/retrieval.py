@@ -9,7 +9,7 @@ from uuid import UUID
 from filelock import Timeout
 
 from research.documents.indexing import with_index
-from research.models import Collection, Document, Upload
+from research.models import Collection, Document
 from research.sources.index import Found, Index
 from research.sources.passages import Span
 
@@ -52,10 +52,3 @@ class Indexes:
         except Timeout as error:
             raise IndexBusy from error
         return result
-
-
-def search_collections(collections: Iterable[Collection], text: str, limit: int) -> list[tuple[Document, Found]]:
-    best = Indexes(collections).search(text, limit)
-    ready = Document.objects.filter(upload__state=Upload.State.READY).select_related("upload", "text")
-    documents = ready.in_bulk({hit.document_id for hit in best})
-    return [(documents[hit.document_id], hit) for hit in best if hit.document_id in documents]

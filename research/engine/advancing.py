@@ -19,6 +19,7 @@ from research.models import Job, Pass, Query, Status
 from research.models.queries import FINISHED
 from research.reports.findings import findings_of
 from research.reports.history import add_revision
+from research.reports.search_text import update_search_text
 from research.text.messages import Message, joined
 
 log = logging.getLogger(__name__)
@@ -70,6 +71,7 @@ def _advance(research_pass: Pass, busy: set[str]) -> None:
     if run.title != query.planned_title:
         query.planned_title = run.title
         query.save(update_fields=["planned_title"])
+        update_search_text(query)
     for finding in run.findings[had_findings:]:
         query.qa_pairs.create(**finding.model_dump(mode="json"))
     Job.objects.bulk_create(_row(research_pass, spec) for spec in jobs.ready)
@@ -136,7 +138,7 @@ def load_run(research_pass: Pass) -> Run:
         withdrawn=frozenset(quote for _, _, stale in marked for quote in stale),
         wishes=[Wish.model_validate(wish) for wish in research_pass.wishes.values("kind", "ids")],
         window=settings.REDRAFT_CONTEXT_TOKENS,
-        name=f"pass{research_pass.pk}",
+        name=f"pass{research_pass.pk}v{research_pass.method}",  # each version numbers its turns from 1
         tokens_left=caps.tokens_left(research_pass),
     )
     if query.latest:

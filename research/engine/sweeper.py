@@ -31,8 +31,8 @@ def sweep(*, reclaim: bool = True) -> None:
     if leases.holdings.only_pass is None:
         heartbeat.beat()
         _resume_after_outages()
-        _take_over_from_other_versions()
         _show_held_runs()
+    _take_over_from_other_versions()
     if reclaim:
         leases.reclaim_lapsed()
     nudge(_startable())
@@ -53,6 +53,8 @@ def _resume_after_outages() -> None:
 def _take_over_from_other_versions() -> None:
     """No worker takes their jobs, so nothing else would make them advance."""
     left = Pass.objects.filter(status=Status.RUNNING).exclude(method=current_version())
+    if leases.holdings.only_pass:
+        left = left.filter(pk=leases.holdings.only_pass)
     for query_id in left.values_list("query", flat=True):
         with suppress(Query.DoesNotExist), locked(query_id) as query:
             advance(query.current_pass)

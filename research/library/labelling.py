@@ -14,7 +14,7 @@ LONGEST_TITLE = 300
 
 
 def rename(query_id: UUID, title: str) -> None:
-    """An empty title brings the question back as the name."""
+    """An empty title brings back the planned one, or else the question."""
     title = printable(" ".join(title.split())).strip()
     if len(title) > LONGEST_TITLE:
         raise Refused(

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from research.llm.builtin import catalogue
+from research.method.options import choose_options
 from research.models import Collection, Installation, Job, Query, Upload
 from research.models.queries import LONGEST_QUESTION
 from research.sources.web.scope import Scope
@@ -120,6 +121,13 @@ def test_asking_again_from_a_report_gives_the_same_run(signed_in, owner):
     assert facts[0] == facts[1]
 
 
+def test_asking_again_keeps_a_length_that_was_set_to_the_depths_own(signed_in, owner):
+    usual = choose_options("quick")
+    queries = [begin(owner, options=usual), begin(owner, words=usual.words)]
+    forms = [signed_in.get(f"/?from={query.pk}").context["form"] for query in queries]
+    assert [form["words"].value() for form in forms] == [None, usual.words]
+
+
 def test_a_report_that_one_may_not_see_fills_nothing(signed_in, outsider):
     assert [signed_in.get(f"/?from={given}").status_code for given in (begin(outsider).pk, "nonsense")] == [404, 404]
 
@@ -145,7 +153,7 @@ def test_estimates_come_from_past_calls_to_the_same_model(signed_in, settings):
     Job.objects.update(seconds=10)
     Installation.objects.update(input_price=2, output_price=2)
     quick = estimate()
-    assert quick.seconds == 10 * (2 + 2 * 5 + 4)  # plan and draft, two waves of questions, the report
+    assert quick.seconds == 10 * (2 + 2 * 4 + 2 + 10)  # plan and draft, two waves, the last revision, the report
     assert quick.cost == pytest.approx(2 * quick.tokens / 1e6)
     assert estimate(questions=12).seconds > quick.seconds
     assert re.search(r"About \d+ minutes and \$\d+\.\d\d", signed_in.get("/").text)

@@ -1,9 +1,9 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from research.documents.retrieval import search_collections
 from research.engine.uploads import add_files, read_one
 from research.models import Collection
+from tests.documents.searching import search_collections
 
 NOTES = "Heat pumps cut the city's heating bills by 34% in the pilot. Our city should adopt heat pumps in schools."
 

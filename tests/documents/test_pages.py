@@ -73,8 +73,9 @@ def test_a_collection_goes_only_to_a_team_in_which_its_maker_may_edit(signed_in,
 
 
 def test_deleting_removes_texts_and_files_but_reports_keep_their_quotes(signed_in, collection, standins, settings):
-    fill(collection, file("notes.md"), file("other.txt", "Otters float."))
+    fill(collection, file("notes.md"))
     query = research(sourcing=Sourcing(False, [collection]))
+    fill(collection, file("other.txt", "Otters float."))  # afterwards, since a short collection is read whole
     before = run_as_json(query)
     signed_in.post(reverse("delete_file", args=[collection.pk, collection.uploads.get(name="notes.md").pk]))
     assert found(collection, "heat pumps") == []

@@ -81,6 +81,8 @@ def test_purging_leaves_no_row_of_the_report(owner, standins):
     approve(query.report, owner)
     query.stars.create(user=owner)
     query.links.create(revision=query.report)
+    query.current_pass.wishes.create(kind="finish")
+    assert query.leads.exists()
     delete(query.pk)
     wait(UNDO_PERIOD)
     assert purge() == 1

@@ -4,7 +4,7 @@ import docx
 import pytest
 
 from research.models import Status
-from tests.driving import QUESTION, research
+from tests.driving import QUESTION, TITLE, research
 from tests.library.reports import make_report, revise, url
 
 BEGINNINGS = {"md": b"# ", "html": b"<!doctype", "pdf": b"%PDF", "docx": b"PK", "json": b"{"}
@@ -15,7 +15,7 @@ def test_every_format_downloads(signed_in, owner, standins):
     for name, beginning in BEGINNINGS.items():
         response = signed_in.get(url("export", query), {"format": name})
         assert response.content.lower().startswith(beginning.lower())
-        assert response["Content-Disposition"] == f'attachment; filename="should-our-city-adopt-heat-pumps.{name}"'
+        assert response["Content-Disposition"] == f'attachment; filename="a-review-of-adopt-heat-pumps.{name}"'
     assert "## Evidence" in signed_in.get(url("export", query), {"evidence": "on"}).text
     assert "## Evidence" not in signed_in.get(url("export", query)).text
 
@@ -58,7 +58,7 @@ def test_ask_writes_the_format_that_the_extension_names(site):
     for name in ("Report.DOCX", "run.json"):
         result = site.run("ask", QUESTION, *small, "--output", name)
         assert (result.returncode, result.stdout) == (0, ""), result.stderr
-    assert docx.Document(site.folder / "Report.DOCX").paragraphs[0].text == QUESTION
+    assert docx.Document(site.folder / "Report.DOCX").paragraphs[0].text == TITLE
     assert json.loads((site.folder / "run.json").read_text())["status"] == "complete"
 
 

@@ -9,13 +9,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from research.access import visible_queries
 from research.documents.collections import receive
-from research.documents.retrieval import search_collections
 from research.documents.storage import bytes_path
 from research.engine import uploads
 from research.library.shelves import matching
 from research.models import Collection, Query, Upload, User
 from research.reports.citations import run_as_json
 from research.teams import approval, comments, invitations, links, membership, sharing, tokens
+from tests.documents.searching import search_collections
 from tests.driving import research
 
 NOTES = "# 地熱 notes\n\nThe Ørsted borehole delivers 42 kilowatts of heat to the old library all winter.\n".encode()
@@ -33,6 +33,7 @@ def furnish(owner):
     query = research(owner, questions=1)
     query.collections.add(collection)
     query.stars.create(user=editor)
+    query.current_pass.wishes.create(kind="edit", ids=[query.report.draft.claims[0].id])
     sharing.share_with_team(query, owner, team.pk)
     links.create_link(query, days=7)
     comments.add_comment(query.report, query.report.draft.claims[0].id, editor, "Is this so?")

@@ -18,7 +18,7 @@ def flaws_of(query):
         "the report is not its latest revision": query.report_id == query.latest_id,
         "questions are lost or doubled": len(run["qa_pairs"]) == research_pass.options.questions,
         "an answer was applied twice": max(applied.values(), default=1) == 1,
-        "an answer was never applied": not research_pass.progress.unapplied and bool(applied),
+        "an answer was never applied": not research_pass.progress.unrevised and bool(applied),
         "a job is not done": all(job.state == Job.State.DONE for job in jobs),
         "its tokens are not its jobs'": research_pass.tokens
         == sum(job.input_tokens + job.output_tokens for job in jobs),

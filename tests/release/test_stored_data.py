@@ -1,6 +1,5 @@
 """Each release's data folder, opened by today's code as after an upgrade."""
 
-import json
 import re
 from io import BytesIO, StringIO
 from itertools import pairwise
@@ -12,45 +11,18 @@ from django.conf import global_settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
-from django.test import Client
 from pypdf import PdfReader
 
-from research.documents.retrieval import search_collections
 from research.engine import uploads
-from research.management.base import prepare_database
 from research.models import Collection, Query, User
 from research.reports.exporting import EXPORT_FORMATS
-from tests.api.conftest import Caller
+from tests.documents.searching import search_collections
 from tests.driving import work
 from tests.operations.wholeness import flaws_of
 from tests.processes import PASSWORD
-from tests.release.dumping import DUMPS, unpack
 from tests.release.furnishing import shown
 
 CURE = "A released migration was changed. Put it back, and add a new one. Before a release, run `make dump`."
-
-
-@pytest.fixture(params=sorted(DUMPS.iterdir()), ids=lambda dump: dump.name)
-def facts(request, tmp_path, settings, django_db_blocker):
-    """Puts the dump in the place of the tests' database, and starts as every command does."""
-    settings.DATA_DIR, usual = tmp_path / "data", connection.settings_dict["NAME"]
-    with django_db_blocker.unblock():
-        connection.close()
-        connection.settings_dict["NAME"] = unpack(request.param, settings.DATA_DIR)
-        try:
-            prepare_database()
-            yield json.loads((request.param / "facts.json").read_text("utf-8"))
-        finally:
-            connection.close()
-            connection.settings_dict["NAME"] = usual
-
-
-@pytest.fixture
-def api(facts):
-    """With the token that the old version issued."""
-    caller = Caller.__new__(Caller)
-    caller.client = Client(headers={"Authorization": f"Bearer {facts['token']}"})
-    return caller
 
 
 def within(old, new):
@@ -96,6 +68,7 @@ def test_every_revision_opens_and_compares(facts, api, client):
     for name, query_id in facts["runs"].items():
         numbers = [revision["number"] for revision in facts["shown"][name]["revisions"]]
         assert facts["shown"][name]["question"] in page(client, f"/reports/{query_id}/")
+        assert facts["shown"][name]["questions"][0] in page(client, f"/reports/{query_id}/activity/")
         for number in numbers:
             page(client, f"/reports/{query_id}/revisions/{number}/")
         for old, new in pairwise(numbers):

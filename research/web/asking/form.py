@@ -133,6 +133,7 @@ def as_asked_before(query: Query, builtin_model: bool) -> dict[str, Any]:
     options = first.options
     usual = choose_options(query.depth, builtin_model=builtin_model, short=options.short)
     changed = {name: value for name, value in options if value != getattr(usual, name)}
+    changed |= {"words": options.words} if options.length_is_set else {}
     return {
         **{name: changed[name] for name in _OVERRIDES if name in changed},
         **{name: "{}/{}".format(*changed[part]) for name, part in _EVOLUTION.items() if part in changed},
