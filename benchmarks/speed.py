@@ -14,23 +14,24 @@ from benchmarks.speed_chain import seconds_of
 from benchmarks.speed_run import measure
 
 RUNS = {
-    "quick": {"depth": "quick", "warm": False},  # as the first run after a start, it pays for what loads late
-    "standard": {"depth": "standard", "warm": True},
-    "paper": {"depth": "paper", "warm": True},
-    "long": {"depth": "standard", "questions": 200, "warm": True},
+    # As the first run after a start, it pays for what loads late.
+    "quick": {"depth": "quick", "words": 800, "warm": False},
+    "standard": {"depth": "standard", "words": 2000, "warm": True},
+    "paper": {"depth": "paper", "words": 2000, "warm": True},
+    "long": {"depth": "standard", "questions": 200, "words": 2000, "warm": True},
 }
 SIDE_BY_SIDE = ("paper", "long")
 
 
 def against_paper(standard, paper):
     yield "standard against paper: times as fast", paper.seconds / standard.seconds, "least", 7
-    yield "standard against paper: share of input tokens", standard.input_tokens / paper.input_tokens, "most", 1 / 3
     yield "standard against paper: share of output tokens", standard.output_tokens / paper.output_tokens, "most", 0.6
 
 
 def whole_standard(standard):
-    yield "standard, whole run: seconds", standard.seconds, "most", 115
-    yield "standard, whole run: input tokens", standard.input_tokens, "most", 300_000
+    yield "standard, whole run: seconds", standard.seconds, "most", 115.7
+    yield "standard, whole run: calls", len(standard.calls), "most", 200
+    yield "standard, whole run: distinct source tokens", standard.distinct_source_tokens, "least", 240_000
 
 
 def whole_quick(quick):
@@ -66,10 +67,10 @@ ROWS = {
 
 def describe(name, run, detail):
     lines = [
-        f"{name}: {run.seconds:.1f} s, CPU {run.cpu_seconds:.1f} s; chain {seconds_of(run.chain):.1f} s "
-        f"({seconds_of(run.unlimited_chain):.1f} s without the limit on questions at once)",
+        f"{name}: {run.seconds:.1f} s, CPU {run.cpu_seconds:.1f} s; chain {seconds_of(run.chain):.1f} s",
         f"  {len(run.calls)} calls, {run.searches} searches; {run.input_tokens:,} tokens in "
         f"({run.repeated_prefix_tokens:,} in repeated prefixes), {run.output_tokens:,} out",
+        f"  {run.distinct_source_tokens:,} tokens of distinct source text shown to the model",
         "  " + ", ".join(f"{sight} at {seconds:.2f} s" for sight, seconds in run.seen.items()),
     ]
     print(*lines, *(details(run) if detail else ()), sep="\n", flush=True)

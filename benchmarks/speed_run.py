@@ -16,9 +16,9 @@ from websockets.sync.client import connect
 
 from benchmarks.load_site import SIGN_IN, timestamp
 from benchmarks.speed_chain import Link, longest_chain
-from research.method.options import DEPTHS
 from tests.processes import Site
 from tests.standins.model import CHARACTERS_A_TOKEN, FIRST_TOKEN_SECONDS, TOKENS_A_SECOND
+from tests.standins.replies import NUMBERED
 from tests.standins.server import StandIns
 from tests.standins.web import PAGE_SECONDS, SEARCH_SECONDS
 
@@ -29,7 +29,7 @@ _SIGHTS = {
     "first draft words": re.compile(r'id="stream-draft[^"]+" hx-swap-oob="innerHTML">[^<]'),
     "first draft": re.compile(r'id="revision-1"'),
 }
-_SECTION = re.compile(r'he section(?: to research:)? "([^"]+)"')
+_TOOL_SECONDS = {"survey": SEARCH_SECONDS, "search": SEARCH_SECONDS + PAGE_SECONDS}
 
 
 @dataclass
@@ -40,7 +40,6 @@ class Measured:
     calls: list
     searches: int
     chain: list
-    unlimited_chain: list  # if any number of questions could be in flight
 
     @property
     def input_tokens(self):
@@ -49,6 +48,12 @@ class Measured:
     @property
     def output_tokens(self):
         return sum(call.output_tokens for call in self.calls)
+
+    @property
+    def distinct_source_tokens(self):
+        """Of the sources' sentences that reached the model, each counted once."""
+        passages = (call.request.text_of("passages") for call in self.calls)
+        return sum(map(len, {text for shown in passages for _, text in NUMBERED.findall(shown)})) // CHARACTERS_A_TOKEN
 
     @property
     def repeated_prefix_tokens(self):
@@ -76,9 +81,8 @@ def measure(speed, warm, **options):
         seconds, seen = _watch(site, headers, {"question": QUESTION} | options)
         cpu_seconds = sum(server.cpu_times()[:4]) - cpu_before
         searches = sum(path.startswith("/search") for path in standins.web.requests)
-        links = list(_links(site, standins.model.calls, speed))
-        chains = longest_chain(links, DEPTHS[options["depth"]].at_once), longest_chain(links)
-        return Measured(seconds, cpu_seconds, seen, standins.model.calls, searches, *chains)
+        chain = longest_chain(list(_links(site, standins.model.calls, speed)))
+        return Measured(seconds, cpu_seconds, seen, standins.model.calls, searches, chain)
 
 
 def _watch(site, headers, request):
@@ -101,24 +105,11 @@ def _watch(site, headers, request):
 
 
 def _links(site, calls, speed):
-    """The rows say which job made which call and when; the stand-in's requests say which section it was for."""
     jobs = site.sql(
-        "SELECT key, flow, task, result, run_after, finished, output_tokens FROM research_job "
-        "WHERE research_pass_id = (SELECT max(id) FROM research_pass) ORDER BY id"
+        "SELECT key, task, run_after, finished, output_tokens FROM research_job "
+        "WHERE research_pass_id = (SELECT max(id) FROM research_pass) AND finished IS NOT NULL"
     )
     assert sum(job[-1] for job in jobs) == sum(call.output_tokens for call in calls), "A call belongs to no job."
-    asked_for = {_gist(call.reply): found[1] for call in calls if (found := _SECTION.search(call.request.user))}
-    sections = {}
-    for key, flow, task, result, made, ended, tokens in jobs:
-        flow = key if flow == "draft" else flow  # its sections are written apart
-        section = sections.setdefault(flow, asked_for.get(_gist(result), ""))
-        seconds = FIRST_TOKEN_SECONDS + tokens / TOKENS_A_SECOND if tokens else 0
-        seconds = SEARCH_SECONDS + PAGE_SECONDS if task == "search" else seconds
-        yield Link(key, flow, section, timestamp(made), timestamp(ended), seconds / speed)
-
-
-def _gist(reply):
-    """The same for a reply as it was sent and as it was stored."""
-    with suppress(ValueError):
-        reply = json.loads(reply)
-    return reply if isinstance(reply, str) else json.dumps(reply, sort_keys=True)
+    for key, task, made, ended, tokens in jobs:
+        seconds = FIRST_TOKEN_SECONDS + tokens / TOKENS_A_SECOND if tokens else _TOOL_SECONDS.get(task, 0)
+        yield Link(key, timestamp(made), timestamp(ended), seconds / speed)

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.asking import ask, expect_status, watch_a_run
 from tests.processes import wait_for
 from tests.standins.replies import reply_to
+from tests.standins.web import article
 
 MARKUP = (
     '<img src=x onerror="window.planted=1"><script>window.planted=1</script><b hx-get="/planted" hx-trigger="load">'
@@ -29,6 +30,26 @@ def hold(site, task):
 
 def test_revisions_arrive_over_the_socket_and_then_the_report(site, visit):
     watch_a_run(site, visit())
+
+
+def test_the_activity_shows_what_a_question_is_searching_and_opening(site, visit, monkeypatch):
+    web, address, released = site.standins.web, f"{site.standins.url}/tariffs", threading.Event()
+    lookups = [{"tool": "search", "source": "", "text": "zeppelin hangars"}, {"tool": "open", "source": address}]
+    asked = {"question": "How are hangars heated?", "lookups": lookups, "covered": False}
+    monkeypatch.setitem(web.pages, "/tariffs", article("/pages/0123456789-1/tariffs"))
+    site.standins.model.script = lambda request: asked if request.task == "question" else None
+    web.rewrite = lambda path, html: released.wait(90) and html
+    page = visit()
+    ask(page, f"Should we adopt heat pumps? See {address}", questions=1)
+    task = page.locator("#activity .task", has_text="How are hangars heated?")
+    expect(task).to_contain_text("Searching and reading")
+    expect(task.locator(".lookups li")).to_have_text([re.compile(r"zeppelin hangars\s+Search"), re.compile("Open")])
+    expect(task.locator(".lookups .is-live")).to_have_count(2)
+    expect(task.locator(".lookups li").last).to_contain_text(address)
+    released.set()
+    expect_status(page, "complete")
+    page.goto(f"{page.url}activity/")
+    expect(page.locator(".lookups").first).to_contain_text("zeppelin hangars")
 
 
 def test_pause_and_resume_leave_the_readers_place_and_selection_alone(site, visit):

@@ -3,19 +3,20 @@ import signal
 
 import pytest
 
+from tests.driving import QUESTION, TITLE
 from tests.processes import free_port, wait_for
 from tests.standins.model import Refusal
 
-QUESTION = "Should our city adopt heat pumps?"
-SMALL = ("--depth", "quick", "--questions", "2")
+SMALL = ("--depth", "quick", "--questions", "2", "--words", "500")
 
 
 def test_the_report_goes_to_stdout_and_progress_to_stderr(site):
     result = site.run("ask", QUESTION, *SMALL, "--evolve", "answer=2/1")
     assert result.returncode == 0, result.stderr
-    assert result.stdout.startswith(f"# {QUESTION}") and "## References" in result.stdout
+    assert result.stdout.startswith(f"# {TITLE}") and "## References" in result.stdout
     assert "tokens" in result.stderr and "WARNING" not in result.stderr
-    assert len(site.standins.model.calls_for("answer", "critique")) == 4
+    attempts, critiques = (site.standins.model.calls_for("answer", stage) for stage in ("", "critique"))
+    assert len(critiques) == len(attempts) >= 4
 
 
 def test_documents_alone_give_the_run_as_json_and_no_search_leaves(site, tmp_path):
@@ -30,7 +31,7 @@ def test_documents_alone_give_the_run_as_json_and_no_search_leaves(site, tmp_pat
         "calls": len(calls),
         "input_tokens": sum(call.input_tokens for call in calls),
         "output_tokens": sum(call.output_tokens for call in calls),
-        "searches": 2,
+        "searches": len(site.sql("SELECT id FROM research_job WHERE task = 'search'")),
     }
 
 

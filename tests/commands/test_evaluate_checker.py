@@ -29,7 +29,11 @@ def test_without_a_model_unsupported_means_vetoed(tmp_path):
 
 
 def test_the_judge_rules_on_the_rest_and_is_not_asked_twice(tmp_path, standins):
-    standins.model.script = lambda r: {"rulings": [{"case": 1, "reason": "So.", "verdict": "Penguins" not in r.user}]}
+    def ruling(request):
+        verdict = "fails" if "Penguins" in request.user else "supported"
+        return {"rulings": [{"case": 1, "reason": "So.", "verdict": verdict}]}
+
+    standins.model.script = ruling
     assert evaluate(tmp_path)["macro_f1"] == evaluate(tmp_path)["macro_f1"] == 1
     assert len(standins.model.calls) == 2
 

@@ -30,7 +30,9 @@ def source(tmp_path):
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_it_serves_styled_pages_and_completes_a_run(site, source, tmp_path, origin):
+def test_it_serves_styled_pages_and_completes_a_run(site, source, tmp_path, monkeypatch, origin):
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # which could lead back to the checkout
+    site.environment.pop("PYTHONPATH", None)
     home = tmp_path / "elsewhere"
     venv.create(home)
     packages = next(home.glob("lib/*/site-packages"))

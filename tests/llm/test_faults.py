@@ -170,4 +170,4 @@ def test_the_fast_model_takes_questions_answers_and_checks(standins, settings):
     settings.REDRAFT_FAST_MODEL = "cheap"
     research(questions=1)
     cheap = {call.request.task for call in standins.model.calls if call.request.body["model"] == "cheap"}
-    assert cheap - {"conflict"} == {"question", "answer", "check"}
+    assert cheap == {"question", "answer", "check"}

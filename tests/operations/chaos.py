@@ -115,7 +115,7 @@ class Chaos:
         self.outcome.in_flight += len(held | self._in_flight()) * does_work
 
     def _in_flight(self):
-        return set(self.site.sql("SELECT id FROM research_job WHERE state = 'running' AND uses_model"))
+        return set(self.site.sql("SELECT id FROM research_job WHERE state = 'running' AND role <> 'tool'"))
 
     def _under_way(self):
         return self.site.sql("SELECT id FROM research_pass WHERE status IN ('queued', 'running', 'paused')")

@@ -50,7 +50,7 @@ def test_a_backup_made_while_a_run_goes_on_holds_one_moment(owner, tmp_path, mon
 
     redraft("restore", tmp_path / "a.zip", "--replace")
     assert picture() == before
-    assert before["passages"] and before["waiting"]
+    assert before["passages"] and before["waiting"] and before["rows"]["Wish"] and before["rows"]["Lead"]
     assert user_for_token(token).check_password("a long password")
     assert flaws_of(work(running)) == []
 

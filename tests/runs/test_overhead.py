@@ -37,30 +37,20 @@ def test_a_finding_that_was_rolled_back_is_not_remembered(db, standins):
 def test_no_search_starts_once_the_time_is_up(db, standins):
     query = work(begin(limits=Caps(max_seconds=3600)), lambda query: query.current_pass.jobs.filter(task="search"))
     Pass.objects.update(seconds=3600)
+    standins.web.requests.clear()  # the planner's own
     assert "reached its cap" in work(query).current_pass.error
     assert standins.web.requests == []
 
 
-def link(key, section, made, ended):
-    return Link(key, key.partition("/")[0], section, made, ended, seconds=ended - made)
-
-
-def test_the_benchmarks_chain_holds_no_wait_for_another_section_or_a_sibling():
+def test_the_benchmarks_chain_follows_the_jobs_that_held_the_run_up_and_leaves_out_redrafts_own_time():
     links = [
-        link("plan/variant1", "", 0, 1),
-        link("q1/answer/variant1", "Costs", 1, 2),
-        link("q1/answer/variant2", "Costs", 1, 3),
-        link("q1/answer/variant1/critique1", "Costs", 3, 5),
-        link("q2/answer/variant1", "Risks", 1, 5.5),
-        link("revise1/write", "Costs", 5.5, 9.5),
-        link("summary2/write", "", 9.5, 10.5),
+        Link("plan/variant1", made=0, ended=1.1, seconds=1),
+        Link("q1/answer1/variant1", made=1.2, ended=2.3, seconds=1),
+        Link("q1/answer1/variant2", made=1.2, ended=3.3, seconds=2),
+        Link("q2/answer1/variant1", made=1.2, ended=5.3, seconds=4),
+        Link("revise3/write", made=3.4, ended=7.5, seconds=4),
+        Link("summary4/write", made=7.6, ended=9, seconds=1),
     ]
     chain = longest_chain(links)
-    assert chain == [links[index] for index in (0, 1, 3, 5, 6)]
-    assert seconds_of(chain) == 9
-
-
-def test_the_benchmarks_chain_has_a_question_wait_for_the_first_free_place_and_not_for_the_round():
-    first_round = [link("revise1/write", "Costs", 0, 2), link("revise2/write", "Risks", 0, 5)]
-    links = [*first_round, link("q3/search", "Outlook", 5, 9)]
-    assert (seconds_of(longest_chain(links, at_once=2)), seconds_of(longest_chain(links))) == (6, 5)
+    assert chain == [links[index] for index in (0, 2, 4, 5)]
+    assert seconds_of(chain) == 8

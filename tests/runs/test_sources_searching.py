@@ -42,16 +42,20 @@ def test_when_every_search_is_empty_the_first_draft_is_not_the_report(standins):
 
 def test_a_throttled_search_is_tried_again(standins, settings):
     settings.REDRAFT_SEARCH = ("duckduckgo",)
-    standins.web.search_statuses = [202, 202]
-    assert research(questions=1).status == "complete"
-    assert len(asked_at(standins, "/html/")) == 3
+    standins.web.search_statuses = [200, 202, 202]  # the first is for the planner, and a question makes two
+    query = research(questions=1, tool_turns=0)
+    assert (query.status, query.current_pass.progress.troubles) == ("complete", [])
+    assert len(asked_at(standins, "/html/")) == 5
 
 
 def test_a_provider_that_stays_throttled_gives_way_to_the_next(standins, settings):
     settings.REDRAFT_SEARCH = ("duckduckgo", "searxng")
-    standins.web.search_statuses = [202] * 3
-    assert research(questions=1).status == "complete"
-    assert len(asked_at(standins, "/search")) == 1
+    standins.web.search_statuses = [202] * 3 + [200] + [202] * 3
+    lookups = [{"tool": "search", "source": "", "text": "heat pumps"}]
+    asked = {"question": "Who has heat pumps?", "lookups": lookups, "covered": False}
+    standins.model.script = lambda request: asked if request.task == "question" else None
+    assert research(questions=1, tool_turns=0).status == "complete"
+    assert len(asked_at(standins, "/search")) == 2  # the planner's and the question's
 
 
 def test_endless_throttling_is_never_called_no_results(standins, settings):
@@ -71,13 +75,13 @@ def test_a_searxng_without_json_names_the_setting(standins):
 
 def test_the_planner_sees_a_long_brief_whole_and_each_search_fits(standins):
     brief = "Which heat pumps suit " + "old draughty schools and " * 120 + "the last library?"
-    echo = {"question": brief, "search": brief, "covered": False}
+    echo = {"question": brief, "lookups": [{"tool": "search", "source": "", "text": brief}], "covered": False}
     standins.model.script = lambda request: echo if request.task == "question" else None
     assert research(question=brief, questions=1).status == "complete"
     planning = standins.model.calls_for("plan")[0].request
     assert brief in planning.system + planning.user
-    (sent,) = asked_at(standins, "/search")
-    assert 0 < len(parse_qs(urlsplit(sent).query)["q"][0]) <= 400
+    sent = [parse_qs(urlsplit(path).query)["q"][0] for path in asked_at(standins, "/search")]
+    assert sent and all(0 < len(query) <= 400 for query in sent)
 
 
 def test_with_no_network_the_run_says_so_at_once_and_suggests_documents(settings, nowhere):

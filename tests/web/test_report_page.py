@@ -116,7 +116,7 @@ def test_a_report_with_no_owner_is_not_a_teammates_own(owner, outsider):
     query.shares.create(team=new_team(owner, viewer=outsider))
     query.shares.create(team=new_team(owner, "Auditors"))
     page = client_of(outsider).get("/").text
-    assert QUESTION in page and "Auditors" not in page and f"{query.pk}/delete/" not in page
+    assert str(query) in page and "Auditors" not in page and f"{query.pk}/delete/" not in page
 
 
 @pytest.mark.django_db(transaction=True)
