@@ -51,9 +51,8 @@ class Check:
         own = (claim for section in self.sections for claim in section.claims if claim.state == State.UNCHECKED)
         ruled = {claim.id: self._ruled(claim, verdicts.get(claim.id)) for claim in own}
         claims = self._claims | ruled
-        for id_, claim in ruled.items():  # advice asserts nothing, so nothing follows from it
-            premises = (premise for premise in claim.premises if claims[premise].state != State.ADVICE)
-            claims[id_] = replace(claim, premises=tuple(premises))
+        while resting := [id_ for id_ in ruled if any(claims[p].state == State.ADVICE for p in claims[id_].premises)]:
+            claims |= {id_: self._without_advice(claims[id_], claims, verdicts.get(id_)) for id_ in resting}
         sound = founded(claims.values())
 
         def final(claim: Sentence) -> Sentence:
@@ -133,6 +132,14 @@ class Check:
         if REQUEST in named and not (claim.cites or premises):  # a request that only asks has no statement to cite
             return replace(claim, state=State.ADVICE)
         return replace(claim, state=State.ANALYSIS, premises=tuple(premise.id for premise in premises))
+
+    def _without_advice(self, claim: Sentence, claims: Mapping[str, Sentence], verdict: Verdict | None) -> Sentence:
+        """Advice asserts nothing, so what needs it for its grounds or its figures is the writer's judgement too."""
+        premises = [claims[id_] for id_ in claim.premises if claims[id_].state != State.ADVICE]
+        stands = (claim.cites or premises) and not self._objection(claim, premises, verdict.working if verdict else ())
+        if claim.state == State.ANALYSIS and not stands:
+            return replace(claim, state=State.ADVICE, premises=())
+        return replace(claim, premises=tuple(premise.id for premise in premises))
 
     def _objection(self, claim: Sentence, premises: list[Sentence], working: Sequence[str] = ()) -> str:
         """Why its figures neither stand in its grounds nor can be worked out from them."""

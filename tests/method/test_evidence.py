@@ -75,6 +75,13 @@ def test_code_recomputes_a_derived_total(total, state):
     assert set(claim.premises) == {premise.id for premise in premises if state == State.ANALYSIS}
 
 
+@pytest.mark.parametrize("follower", ["So order before the winter.", "Those 6 weeks suit a growing market. [F1]"])
+def test_what_rests_on_advice_is_advice_and_no_finding(follower):
+    follows = judge(lambda case: {"verdict": "analysis", "rests_on": [2]} if case["claim"] in follower else None)
+    bench = one_section(TRUE, f"{TRUE} [F1] Allow 6 weeks. {follower}", check=follows)
+    assert [state for _, state in bench.said()] == [State.SUPPORTED, State.ADVICE, State.ADVICE]
+
+
 def test_each_row_of_a_table_is_checked_with_its_headers():
     table = "| Heat pumps in | Sales grew by |\n|---|---|\n| Norway | 12% [F1] |\n| Norway, later | 19% [F1] |"
     bench = one_section(TRUE, table)

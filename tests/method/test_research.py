@@ -92,7 +92,7 @@ def test_an_answer_has_as_many_facts_as_it_needs():
 
 
 def test_a_fact_may_join_sentences():
-    source = ["Korvo makes the K2.", "It is based in Oslo.", "That pump costs 900 euros."]
+    source = ["Korvo makes the K2.", "It has been based in Oslo since the war.", "That pump costs 900 euros."]
     joined = "Korvo's K2 pump costs 900 euros."
     bench = one_section(" ".join(source), answer={"facts": [{"sentences": [1, 3], "fact": joined}]})
     assert bench.quoted(bench.draft.section("part1").claims[0]) == source[::2]
