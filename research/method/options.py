@@ -64,7 +64,8 @@ DEPTHS = {
 }
 # The built-in model takes one call at a time, and in a batch it repeats its first verdict.
 _ON_CPU = {"close_wording": True, "check_batch": 1, "tool_turns": 0}
-_QUICK_ON_CPU = {"questions": 4, "at_once": 1, "words": 520, "reading": 900}
+_QUICK_ON_CPU = {"questions": 4, "at_once": 1, "words": 520, "reading": 1100}
+_SHORT_ON_CPU = {"reading": 300}  # a hop needs one page's opening
 
 
 def choose_options(depth: str = "", *, builtin_model: bool = False, **overrides: Any) -> Options:
@@ -77,6 +78,8 @@ def choose_options(depth: str = "", *, builtin_model: bool = False, **overrides:
         # Each hop needs the one before.
         values |= {"at_once": 1} | ({} if depth == "quick" else {"report": (5, 0)})
     given = {name: value for name, value in overrides.items() if value is not None}
+    if depth == "quick" and given.get("short") and (values | given)["close_wording"]:
+        values |= _SHORT_ON_CPU
     return Options.model_validate(values | {"length_is_set": "words" in given} | given)
 
 

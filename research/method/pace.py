@@ -42,7 +42,8 @@ def _stages(options: Options) -> tuple[_Stage, _Stage, _Stage]:
         )
         return opening, research, _Stage(options.report.calls + 1, _chain(options.report) + 1)
     if options.close_wording:  # code revises, and an answer's reading takes most of the time
-        return opening, _Stage(options.questions * asking, waves * 2, 2.5), _Stage(2, 2, 0.5)
+        research = _Stage(options.questions * asking, waves * (_chain(options.question) + _chain(options.answer)), 2)
+        return opening, research, _Stage(options.report.calls + 1, _chain(options.report) + 1, 1.5)
     united = (options.question.variants > 1) + (options.answer.variants > 1)  # by code
     looking = min(1, options.tool_turns)
     hop = 2 + 2 * (options.question.rounds + options.answer.rounds) + looking

@@ -58,6 +58,7 @@ class Shelved(BaseModel):
     title: str
     words: int
     read: int = 0  # of its words
+    headings: list[str] = []  # that are left to open
 
 
 class Wish(BaseModel):

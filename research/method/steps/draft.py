@@ -33,8 +33,8 @@ Write each section under its title, as a "##" heading.
 STEP = Step("draft", _PROMPT, is_shown=True)
 
 
-def by_section(run: Run, jobs: Jobs) -> None:
-    rough = (item.model_copy(update={"words": min(item.words, _ROUGH_WORDS)}) for item in _missing(run))
+def by_section(run: Run, jobs: Jobs, words: int = _ROUGH_WORDS) -> None:
+    rough = (item.model_copy(update={"words": min(item.words, words)}) for item in _missing(run))
     _draft(run, jobs, [[item] for item in rough])
 
 

@@ -97,7 +97,7 @@ def survey(jobs: Jobs) -> Ground:
 def plan(run: Run, jobs: Jobs, ground: Ground) -> None:
     options = run.options
     if options.plan == SKIPPED:
-        return adopt(run, {"title": "", "sections": [_the_request_itself(run)], "clarify": []})
+        return adopt(run, {"title": "", "sections": [the_request_itself(run)], "clarify": []})
     limit = 1 if options.short else min(MOST_SECTIONS, options.questions + 2, max(2, options.words // 170))
     asked = {"limit": limit, "words": 90 * limit, "clarify": options.review_plan}
     length = {"length": options.words, "length_is_set": options.length_is_set}
@@ -147,5 +147,5 @@ def sized(run: Run, items: list[PlanItem]) -> list[PlanItem]:
     return [item.model_copy(update={"words": round(words * scale)}) for item, words in zip(items, wanted, strict=True)]
 
 
-def _the_request_itself(run: Run) -> Inputs:
+def the_request_itself(run: Run) -> Inputs:
     return {"title": labels_for(run.options.language).evidence, "goal": run.request, "words": 0}
