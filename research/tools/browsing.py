@@ -43,7 +43,9 @@ def browse(shelf: Shelf, queries: list[str], addresses: list[str]) -> Visit:
     in_turn = dict.fromkeys(hit.url for hit in chain.from_iterable(zip_longest(*hits.values())) if hit)
     urls = list(filter(shelf.offers, in_turn))
     begun = shelf.research_pass.created
-    held = {s.url: s for s in shelf.sources if s.kind == Source.Kind.PAGE and s.text_id and s.read_at >= begun}
+    # Only those that the model had begun to read, so that an errand which is done again finds the same.
+    opened = (source for source in shelf.sources if source.pk in shelf.read)
+    held = {s.url: s for s in opened if s.kind == Source.Kind.PAGE and s.text_id and s.read_at >= begun}
     fetched = [url for url in urls if url not in held][:PAGES_AN_ERRAND]
     pages = [page for page in webcache.read_pages(fetched, scope) if _is_wanted(page, shelf)] if fetched else []
     visit.found = record(shelf.query, list(map(page_entry, pages)))

@@ -28,7 +28,7 @@ class Shelf:
         self.excluded = {source.url for source in self.sources if source.excluded}
         earlier = (source for source in self.sources if source.text_id and source.read_at < research_pass.created)
         self.reported = {source.url for source in earlier} if self.since else set()  # a refresh passes over these
-        self._read = read
+        self.read = read
         self._files = {
             (source.url, source.text_id): source for source in self.sources if source.kind == Source.Kind.FILE
         }
@@ -73,7 +73,7 @@ class Shelf:
         return list(dict.fromkeys(self._readable(source, source.url, source) for source in usable))
 
     def _readable(self, row: Document | Source, address: str, source: Source | None) -> Readable:
-        read = sorted(self._read.get(source.pk, [])) if source else []
+        read = sorted(self.read.get(source.pk, [])) if source else []
         return self._readables.setdefault((address, row.text_id), Readable(row, address, source, read, self.indexes))
 
 

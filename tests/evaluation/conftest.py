@@ -42,7 +42,7 @@ def evaluate(db, standins):
 
     def run(make_study, path, arms=("full",), **how):
         short = getattr(make_study, "kind", "") == "answers"
-        trials = Trials(choose_options("quick", questions=2, words=300, short=short), finish, **how)
+        trials = Trials(choose_options("quick", questions=2, words=300, reading=2400, short=short), finish, **how)
         selection = select(read_questions(path))
         study = make_study(selection, arms, trials, Judge(configured_endpoints()))
         return study.results([study.measure(question) for question in selection.questions])

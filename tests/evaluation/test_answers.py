@@ -27,7 +27,9 @@ def answering(standins, answer):
     standins.model.script = lambda request: reply if request.task == "short" else None
 
 
-def test_gold_recall_counts_the_passages_that_were_read(evaluate, jsonl, corpus, standins):
+def test_gold_recall_counts_the_passages_that_were_read(evaluate, jsonl, standins):
+    bulk = {"id": "c12", "title": "Otters", "text": "Otters float. " * 5000}  # a short corpus would be read whole
+    corpus = {"collections": [mirror(jsonl(*CORPUS, bulk, name="corpus.jsonl"), None)], "web": False}
     answering(standins, "dorman long.")
     rows = BRIDGE | {"gold_ids": ["c1"]}, BRIDGE | {"id": "both", "gold_ids": ["c1", "c11"]}
     results = evaluate(AnswerStudy, jsonl(*rows), ("model", "search"), **corpus)

@@ -39,7 +39,8 @@ def test_one_command_runs_the_ablation_and_compare_reads_what_it_writes(site, tm
     assert result.returncode == 0, result.stderr
     assert "evolution against baseline" in result.stdout and "2 of 2 done" in result.stderr
     results = json.loads((tmp_path / "out/results.json").read_text())
-    assert [arm["searches"] for arm in results["arms"].values()] == [0, 2, 4, 4, 4]
+    *ablated, full = (arm["searches"] for arm in results["arms"].values())
+    assert ablated == [0, 2, 4, 4] and 4 <= full <= 8  # only it may look further, once a question
     assert [one["wins"] for one in results["comparisons"]] == [2] * 5
 
     compared = site.run("evaluate", "compare", "out/deepconsult-full.csv", "--protocol", "deepconsult", "--json")

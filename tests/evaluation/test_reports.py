@@ -11,6 +11,7 @@ from research.evaluation.submissions import submission_files
 from research.evidence.facts import Fact, Finding, Quote
 from research.exports import report as exported
 from tests.driving import QUESTION
+from tests.standins.replies import reply_to
 
 
 def study(**how):
@@ -27,12 +28,18 @@ def finding(number, text):
 
 
 def test_each_arm_is_rated_traced_and_compared_with_the_one_below(evaluate, jsonl, standins):
+    def faulting_the_first(request):
+        if request.task != "citations":
+            return None
+        return {"rulings": [ruling | {"verdict": ruling["case"] > 1} for ruling in reply_to(request)["rulings"]]}
+
+    standins.model.script = faulting_the_first
     results = evaluate(study(), jsonl({"id": "7", "prompt": QUESTION}), ("model", "backbone", "full"))
     model, _, full = results["arms"].values()
     assert (model["helpfulness"], model["citation_accuracy"], model["steps"]) == (4, None, [])
     citations = results["items"][0]["arms"]["full"]["citations"]
-    faulted = [one["statement"][:10] for one in citations if not one["supported"]]
-    assert set(faulted) == {"On balance"}  # once for each of its sources
+    faulted = [one for one in citations if not one["supported"]]
+    assert faulted[0] == citations[0] and len(faulted) < len(citations)
     assert full["citation_accuracy"] == round(1 - len(faulted) / len(citations), 4)
     assert 0 < full["steps"][0]["coverage"] < full["steps"][1]["coverage"] == 1
     matches = [(one["arm"], one["against"], one["wins"] + one["losses"]) for one in results["comparisons"]]

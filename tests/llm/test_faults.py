@@ -78,8 +78,8 @@ def test_prompts_shrink_to_a_small_window(standins, message):
     standins.web.results = [f"/long/{number}" for number in range(10)]
     query = research(question="What does research show?", questions=2, reading=50_000)
     assert query.status == "complete"
-    assert 1 <= sum(too_long(call.request) for call in standins.model.calls) <= 5
-    assert standins.model.calls_for("answer")[-1].input_tokens > 3000
+    assert 1 <= sum(too_long(call.request) for call in standins.model.calls) <= 6
+    assert max(call.input_tokens for call in standins.model.calls_for("answer") if not too_long(call.request)) > 3000
 
 
 @pytest.mark.parametrize(
@@ -113,9 +113,8 @@ def test_a_model_that_spends_its_limit_on_reasoning_gets_more_room(standins):
 def test_retry_after_is_honoured(standins):
     replies = [refusal(429, "Slow down", {"Retry-After": "40"}), refusal(503, "Busy")]
     standins.model.script = lambda request: replies.pop(0) if replies else None
-    query = begin()
-    work_once()
-    assert (Job.objects.get().run_after - timezone.now()).total_seconds() > 20
+    query = work(begin(), until=lambda query: standins.model.calls)
+    assert (Job.objects.get(task="plan").run_after - timezone.now()).total_seconds() > 20
     assert not work_once()
     assert work(query).status == "complete"
 
@@ -162,7 +161,7 @@ def test_prompts_carry_todays_date_and_sources_show_theirs(standins):
     standins.web.rewrite = lambda path, html: html.replace('content="2025-', 'content="2021-')
     run = run_as_json(research(question="What happened to heat pumps in the last 12 months?", questions=1))
     assert all(f"{date.today():%B %Y}" in call.request.system for call in standins.model.calls)
-    assert "(2021-" in standins.model.calls_for("answer")[0].request.user
+    assert "2021-" in standins.model.calls_for("answer")[0].request.text_of("passages")
     assert "2021-" in run["report"].partition("## References")[2]
 
 

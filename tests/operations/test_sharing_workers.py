@@ -25,6 +25,11 @@ def ago(**span):
     return timezone.now() - timedelta(**span)
 
 
+def surveyed(**options):
+    """A run whose next jobs need the model."""
+    return work(begin(**options), until=lambda query: query.current_pass.jobs.filter(task="plan").exists())
+
+
 def pass_of(query):
     return Pass.objects.get(query=query)
 
@@ -32,9 +37,9 @@ def pass_of(query):
 def test_a_quick_run_behind_ten_deep_ones_gets_the_next_free_slot():
     limit(max_model_calls=12)
     for _ in range(10):
-        begin(depth="deep")
+        surveyed(depth="deep")
     held = list(iter(leases.claim, None))
-    quick = begin()
+    quick = surveyed()
     assert (len(held), len({job.research_pass_id for job in held}), leases.claim()) == (12, 10, None)
     Job.objects.filter(pk=held[-1].pk).update(state=Job.State.READY)
     assert leases.claim().research_pass.query == quick
@@ -52,7 +57,7 @@ def test_with_one_slot_runs_take_turns():
 def test_a_run_past_the_limit_on_calls_says_so_until_its_turn_comes():
     limit(max_model_calls=1)
     heartbeat.beat()
-    first, second = begin(), begin()
+    first, second = surveyed(), surveyed()
     held = leases.claim()
     Job.objects.update(run_after=ago(seconds=5))
     explain_waits()
@@ -86,10 +91,10 @@ def test_a_job_can_wait_with_a_notice_and_no_fault(monkeypatch):
     def not_yet(*arguments):
         raise NotYet("Waiting for 2 files to be read.")
 
-    query = begin()
+    query = surveyed()
     monkeypatch.setattr(execution, "perform", not_yet)
     execution.work_once()
-    job = Job.objects.get()
+    job = Job.objects.get(task="plan")
     assert (job.state, job.faults, job.run_after > timezone.now() - timedelta(seconds=60)) == ("ready", 0, True)
     assert pass_of(query).notice == "Waiting for 2 files to be read."
 
