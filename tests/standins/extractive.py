@@ -3,7 +3,7 @@
 import json
 import re
 
-TITLES = ["Current state", "Costs and prices", "Measured results", "Risks and limits"]
+ASPECTS = ["current state", "costs and prices", "measured results", "risks and limits"]
 
 
 def words(text):
@@ -20,9 +20,9 @@ def offered(request):
 
 
 def extractive_plan(request):
-    sections = [{"question": f"What is known of the {t.lower()} of {request.topic}?", "title": t} for t in TITLES]
+    parts = [f"What is known of the {aspect} of {request.topic}?" for aspect in ASPECTS]
     sources = listed(request.text_of("sources"))[:2]
-    return {"subject": request.topic, "sections": sections, "sources": sources, "clarify": ["Which country?"]}
+    return {"parts": parts, "sources": sources, "title": request.topic, "clarify": ["Which country?"]}
 
 
 def extractive_question(request):

@@ -34,8 +34,7 @@ def script(standins, **steps):
 
 
 def planned(*questions, sources=()):
-    sections = [{"question": question, "title": f"Part {n}"} for n, question in enumerate(questions, 1)]
-    return {"subject": "Heat pumps", "sections": sections, "sources": list(sources)}
+    return {"parts": list(questions), "sources": list(sources)}
 
 
 def picking(*words):
@@ -47,4 +46,6 @@ def picking(*words):
 
 
 def extract(*args, **options):
-    return research(*args, **{"close_wording": True, "at_once": 1, "check_batch": 1} | options)
+    return research(
+        *args, **{"question": "What do heat pumps do?", "close_wording": True, "at_once": 1, "check_batch": 1} | options
+    )

@@ -36,10 +36,22 @@ def test_a_requests_wording_tells_its_kind(request_, kind):
 
 @pytest.mark.parametrize(
     ("question", "sections"),
-    [(ASKED, 2), ("Should we buy heat pumps?", 3), (f"{' '.join(PADDING[:2])} {ASKED}", 4)],
+    [(ASKED, 2), (f"{' '.join(PADDING[:2])} {ASKED}", 4)],
 )
 def test_the_plan_is_sized_to_the_request(standins, question, sections):
     assert len(extract(question=question, questions=4, words=520).current_plan) == sections
+
+
+@pytest.mark.parametrize(
+    ("question", "titles"),
+    [
+        ("Should we buy pumps?", ["What it gains", "Costs and limits"]),
+        ("How do pumps differ from boilers?", ["How they differ", "Pumps", "Boilers"]),
+    ],
+)
+def test_code_gives_a_decision_and_a_comparison_their_sections(standins, question, titles):
+    script(standins, plan=planned("pumps", "boilers"))
+    assert [item.title for item in extract(question=question, questions=3).current_plan] == titles
 
 
 def test_the_draft_steers_the_search_and_then_the_next_question(standins):

@@ -11,7 +11,7 @@ from research.method.replies import Filled, Reply
 from research.method.state import Run, Shelved
 from research.method.step import Step
 from research.method.steps import plan as planner
-from research.method.writers.extractive.kinds import kind_of
+from research.method.writers.extractive.kinds import kind_of, sections_for
 from research.text.titles import split_status
 from research.text.words import count_words, overlap
 
@@ -29,37 +29,32 @@ _PROMPT = """\
 
 {% endif %}
 The request: {{ request }}
-In "subject", name what it is about.
-{% if kind == "decision" %}
-In "sections", ask three short questions, each naming the subject: what problem it solves, what its drawbacks are, \
-and what its status is.
-{% elif kind == "comparison" %}
-In "sections", ask for each of the things what it is, and last how they differ.
+{% if kind == "comparison" %}
+In "parts", name the things that it compares, in its own words.
+{% elif kind == "decision" %}
+In "parts", name the thing that it asks whether to use or do, in its own words.
 {% else %}
-In "sections", split it into the short questions that its answer must settle, at most {{ limit }}. Ask nothing that \
-the requester does not need.
+In "parts", split it into the short questions that its answer must settle, at most {{ limit }}. Ask nothing that the \
+requester does not need.
 {% endif %}
-A "title" is a heading of one to four words.
 {% if titles %}
 In "sources", copy the titles of the one or two sources that are about the very thing that it asks.
+{% endif %}
+{% if needs_title %}
+In "title", name its subject in a few words.
 {% endif %}
 {% if clarify %}
 If the request is vague, put up to three short questions for the requester in "clarify".
 {% endif %}
-Reply with JSON on one line: {"subject": "...", "sections": [{"question": "...?", "title": "..."}], \
-"sources": [{{ '"..."' if titles }}], "clarify": []}
+Reply with JSON on one line: {"parts": ["...{{ "?" if not kind }}"], "sources": [{{ '"..."' if titles }}], \
+"title": "{{ "..." if needs_title }}", "clarify": []}
 """
 
 
-class PlannedSection(Reply):
-    question: Filled
-    title: Filled
-
-
 class Plan(Reply):
-    subject: str = ""
-    sections: list[PlannedSection] = Field(min_length=1)
+    parts: list[Filled] = Field(min_length=1)
     sources: list[str] = Field([], json_schema_extra={"maxItems": _MOST_CHOSEN})
+    title: str = ""
     clarify: list[str] = Field([], json_schema_extra={"maxItems": 3})
 
 
@@ -71,12 +66,13 @@ def plan(run: Run, jobs: Jobs) -> None:
     if options.short or options.plan == SKIPPED:  # a short answer's plan would only repeat the request
         return planner.adopt(run, {"title": "", "sections": [planner.the_request_itself(run)], "clarify": []})
     ground = planner.survey(jobs)
-    inputs = _inputs(run, run.request, ground)
+    inputs: Inputs = _inputs(run.request, ground) | _sized(run) | {"clarify": options.review_plan}
     reply = planner.evolved(run, jobs, STEP, inputs)
-    planned = reply["sections"][: inputs["limit"]]
+    parts = list(dict.fromkeys(reply["parts"]))[: inputs["limit"]]
+    planned = sections_for(inputs["kind"], parts, run.request)
     shared = {"words": options.words // max(_USUAL_SECTIONS, len(planned)), "sources": _shelve(run, reply, ground)}
-    sections = [{"title": each["title"], "goal": each["question"], **shared} for each in planned]
-    title = "" if _is_short(run.request) else reply["subject"]
+    sections = [{"title": title, "goal": goal, **shared} for title, goal in planned]
+    title = reply["title"] if inputs["needs_title"] else ""
     return planner.adopt(run, {"title": title, "sections": sections, "clarify": reply["clarify"]})
 
 
@@ -88,28 +84,23 @@ def find_sources_for_later_pass(run: Run, jobs: Jobs) -> None:
     ground, request = planner.survey(jobs), " ".join(item.goal or item.title for item in run.in_focus)
     if any(listing.words for listing in ground.listings):
         with suppress(JobFailed):  # it can still search everything
-            inputs = _inputs(run, request, ground) | {"kind": "", "limit": 1, "clarify": False}
-            sources = _shelve(run, jobs.result("plan/sources", STEP.name, inputs.copy), ground)
+            sources = _shelve(run, jobs.result("plan/sources", STEP.name, _inputs(request, ground).copy), ground)
             run.plan = [i.model_copy(update={"sources": sources}) if i in run.in_focus else i for i in run.plan]
 
 
-def _is_short(request: str) -> bool:
-    return count_words(request) <= _SHORT_REQUEST
+def _inputs(request: str, ground: Ground) -> Inputs:
+    titles = [listing.title for listing in _offered(ground, request)]
+    least = {"kind": "", "limit": 1, "needs_title": False, "clarify": False, "words": 60}
+    return {"request": request, "titles": titles, **least}
 
 
-def _inputs(run: Run, request: str, ground: Ground) -> Inputs:
-    options, kind = run.options, kind_of(request)
-    # A long brief asks for more than its kind, and so does a deeper run.
-    is_brief = _is_short(request) and options.depth == "quick"
-    limit = min(options.sections, _USUAL_SECTIONS if kind else 2) if is_brief else options.sections
-    return {
-        "request": request,
-        "titles": [listing.title for listing in _offered(ground, request)],
-        "kind": kind if is_brief and limit == _USUAL_SECTIONS else "",
-        "limit": limit,
-        "clarify": options.review_plan,
-        "words": 40 * limit,
-    }
+def _sized(run: Run) -> Inputs:
+    """A long brief asks for more than a short request does, and so does a deeper run."""
+    options, is_long = run.options, count_words(run.request) > _SHORT_REQUEST
+    if is_long or options.depth != "quick":
+        return {"limit": options.sections, "needs_title": is_long, "words": 30 * options.sections}
+    kind = kind_of(run.request) if options.sections > 1 and options.language in ("", "en") else ""
+    return {"kind": kind, "limit": 1 if kind == "decision" else min(options.sections, 3 if kind else 2)}
 
 
 def _offered(ground: Ground, request: str) -> list[Listing]:

@@ -13,22 +13,23 @@ _MOST_SENTENCES, _MOST_ITEMS, _MOST_CODE_LINES = 4, 8, 25
 _LABEL_WORDS = 3
 _SHORT_TABLE = 4
 ITSELF = r"[A-Z]{2,}|paper|report|study|article|review|document|proposal|specification|work"
-_POINTER = rf"(?i:it|its|they|their|these|those|that|such|he|she|his|her|both|this)(?! (?:{ITSELF})\b)"
+_POINTER = rf"(?i:it|its|they|their|these|those|that|such|he|she|his|her|both|this)(?! (?:is an? )?(?:{ITSELF})\b)"
 _LINK = (
     "But|And|Or|Nor|So|Yet|Also|Then|Thus|Hence|However|Instead|Therefore|Otherwise|Moreover|Furthermore|Further|"
     "Additionally|Besides|Nevertheless|Nonetheless|Still|Similarly|Likewise|Conversely|Consequently|Accordingly|"
     "Alternatively|Meanwhile|Specifically|Rather|Again|Another|Here|Next|Finally|Lastly|Indeed|"
     "(?:First|Second|Third|Fourth)(?:ly| of all)?(?=[,:])|For (?:example|instance)|As (?:a result|such|an example)|"
     "In (?:addition|contrast|particular|other words|turn|fact|short)|By contrast|On the other hand|At the same time|"
-    "The (?:former|latter|same|other|first|second|third)"
+    "The (?:former|latter|same|other|first(?= (?:is|was|one|of) )|second|third)|Examples?(?=:)"
 )
 _LEANS = re.compile(
     rf"\(?(?:{_LINK}|{_POINTER})\b"
     rf"|[^,.]{{1,40}}, (?:{_POINTER}|however|though|therefore)\b"
     rf"|(?:\S+ ){{1,4}}(?:this|these|such|also)\b(?! (?:as|{ITSELF})\b)"
-    r"|[a-z]+ (?:[a-z]+ )*[a-z]+[,;]?$"
+    r"|(?:If|When|While|Because|Since|Although) (?:it|they|their)\b|[/)]"
 )
-_POINTS_AWAY = re.compile(r"\b(?:above|below)\b(?![ -]\d| (?:the|an?|zero|average)\b)|\b(?:next|previous) section\b")
+_INTRODUCES = re.compile(r"[:：]$|^The following\b")
+_POINTS_AWAY = re.compile(r"\b(?:above|below|(?:next|previous) section)\.?$|^(?:The )?(?i:above|below)\b(?! \d)")
 _ITEM = re.compile(r"(?:[-*]|\d{1,2}\.) ")
 _ENDS = re.compile(r"[.!?。！？:：][\"'”’)\]]*(?: ?\[[^\]]*\]_?)*$")
 
@@ -95,7 +96,7 @@ def _goes_with(line: Line, last: Statement, lines: list[Line]) -> bool:
         is_short = sum(read_row(other.text).keys() == headers for other in lines) <= _SHORT_TABLE
         if is_short and read_row(lead).keys() == headers:
             return True
-    if not lead.endswith((":", "：")):
+    if not _INTRODUCES.search(lead):
         return False
     if is_code(line.text):
         return not last.shown
@@ -121,11 +122,11 @@ def _stands_alone(statement: Statement) -> bool:
     if read_row(first):
         return True
     is_sentence = bool(_ENDS.search(first)) and count_words(statement.text) > _LABEL_WORDS
-    return is_sentence and not _LEANS.match(first) and (bool(statement.shown) or not _POINTS_AWAY.search(first))
+    return is_sentence and not _LEANS.match(first)
 
 
 def _dangles(text: str) -> bool:
-    return text.endswith((":", "：")) or bool(_POINTS_AWAY.search(text))
+    return bool(_INTRODUCES.search(text) or _POINTS_AWAY.search(text))
 
 
 def _is_whole_and_short(code: str) -> bool:

@@ -11,7 +11,7 @@ from research.text.rows import read_row
 from research.text.titles import split_status
 
 _NEEDS_ITS_SOURCE = re.compile(
-    r"\b(?:[Ww]e|[Oo]ur|us|my|here|I(?=['’]| (?:am|have|was|will|do|think|believe|propose)\b))\b(?!-)"
+    r"\b(?:[Ww]e|[Oo]ur|us|my|here|above|below|I(?=['’]| (?:am|have|was|will|do|think|believe|propose)\b))\b(?!-)"
     r"|^(?:He|She|His|Her|It|Its|They|Their|This|These)\b"
     rf"|\b[Tt]his (?:{ITSELF})\b"
     r"|\b(?i:current(?:ly)?|now|today|recently|at present|presently|yet)\b"  # true as of its date
