@@ -15,7 +15,7 @@ from research.evidence.facts import Fact, Quote, evidence_in
 from research.evidence.index import FactIndex
 from research.text.inline import plain
 from research.text.messages import Message, code_of
-from research.text.words import overlap
+from research.text.words import overlap, terms
 
 VERBATIM = Message("verbatim", "The sentence keeps to the words of its quote.")
 _LONGEST_LEAD_IN = 400
@@ -126,7 +126,8 @@ class Check:
         premises = [self._claims[id_] for id_ in dict.fromkeys(named) if id_ in self._claims and id_ != claim.id]
         if REQUEST in named and self.given:
             closest = max(self.given, key=lambda fact: overlap(claim.text, fact.text))
-            claim = replace(claim, cites=tuple(dict.fromkeys([*claim.cites, *closest.cites])))
+            if not (claim.cites or premises) or terms(claim.text) & terms(closest.text):
+                claim = replace(claim, cites=tuple(dict.fromkeys([*claim.cites, *closest.cites])))
         if objection := self._objection(claim, premises, verdict.working):
             return _failed(claim, objection)
         if REQUEST in named and not (claim.cites or premises):  # a request that only asks has no statement to cite

@@ -21,7 +21,8 @@ _FACTS = """\
 _HOW_TO_CITE = """\
 - A checker will hold every sentence against the quotes of the facts that it cites, and sees nothing else that you \
 know. So end each sentence that states or relies on a fact with the numbers of all the facts that it needs, like this \
-[F2] or [F3, F7]. In a table, put them in the cells that they support. Headings and code take none.
+[F2] or [F3, F7]. In a table, put them in the cells that they support. Headings and code take none, and the \
+request needs citing only for a figure or claim of its own.
 - State no fact that you were not given, however sure you are. Keep each figure's unit and period, and each claim's \
 conditions and hedges. Never present what was only proposed, or is no longer in force, as how things are.
 - Your own inferences and arithmetic are welcome: cite the facts that they follow from. Word a recommendation as one \
@@ -32,9 +33,10 @@ _HOW_TO_WRITE = """\
 - Write for the requester, as the best analyst would: the point first, then the evidence, and then what it means for \
 their own case. Argue, compare, rank and advise; never just list findings. Be specific, and give the reasons and the \
 catches as well as the rule: what problem a thing solves, what it does not do, and when an exception is right.
-- Write plainly and densely. Say each thing once, in a table or in prose, with no preamble, recap or filler. \
-Never speak of "the facts", "the \
-evidence" or this process; name a source where its standing matters.
+- Write plainly and densely. Say each thing once, in a table or in prose, the opening point too, with no preamble, \
+recap or filler. Never speak of "the facts", "the \
+evidence" or this process; name a source where its standing matters. If something of weight is \
+missing from the sources, say so once and briefly.
 - Use Markdown: short paragraphs, a table where things are compared on the same measures, numbered steps for a \
 procedure, fenced code for an example, and "###" subheadings only in a long section. No links or list of sources.
 """

@@ -24,7 +24,8 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     """The start and end of each sentence, without the white space around it."""
     inline = [match.span() for match in _INLINE_SPAN.finditer(text) if match["span"]]
     ends = {len(text)}
-    boundaries = [boundary["end_index"] for boundary in sentencex.get_sentence_boundaries("en", text)]
+    unticked = text.replace("`", "X")  # the splitter takes all from a backtick to an apostrophe for one quotation
+    boundaries = [boundary["end_index"] for boundary in sentencex.get_sentence_boundaries("en", unticked)]
     missed = (match.end() for pattern in (_LETTERED, _BEFORE_A_FIGURE) for match in pattern.finditer(text))
     for end in [*boundaries, *missed]:
         opened = next((stop for start, stop in inline if start < end < stop), None)

@@ -33,3 +33,8 @@ def test_a_dotted_name_ends_no_sentence():
 )
 def test_a_full_width_stop_ends_a_sentence_whatever_follows_unless_it_is_quoted(text, count):
     assert len(sentence_spans(text)) == count
+
+
+def test_code_and_a_later_apostrophe_do_not_hold_sentences_together():
+    text = "Aim for `lock.toml`, which is new. `pip` reads it. Check your tools' support first."
+    assert len(sentence_spans(text)) == 3

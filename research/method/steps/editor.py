@@ -28,8 +28,9 @@ Found by research, and not in the report:
 
 {% endif %}
 Read it as the requester will, and give orders to the sections that need them. Look for:
-- a point that is made twice, in a table and in prose too. Choose its one home, and order it cut from the other, or \
-brought down to a few words that refer to it. A section of advice may act on a point, but not explain it again;
+- anything that is said twice: a fact, a verdict, an instruction or a caveat; in two sections, in a table and in \
+prose, or at a section's opening and again further down. Go through the report for these sentence by sentence. Choose \
+each one's home, and order it cut from the other place. A step or rule may point to a section, but not repeat it;
 - something that the request asks for, or that its reader must know, which is missing. Go through the unused facts \
 for a reason, exception, limit or alternative of weight. Name those to use by number, like F12;
 - sections that contradict each other, advice that does not follow, and a verdict that is dodged;

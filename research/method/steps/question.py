@@ -46,7 +46,7 @@ Leads: {{ earlier.leads | join("; ") }}
 You are researching the section "{{ section.title }}"; colleagues have the others.\
 {% if section.sources %} The planner suggests: {{ section.sources | join(", ") }}.{% endif %}
 
-Its draft so far, in which a guess may be wrong or out of date:
+Its draft, which may lag behind those answers. A guess in it may be wrong or out of date:
 <draft>
 {{ draft }}
 </draft>
@@ -59,8 +59,8 @@ Ask the one question whose answer would most improve this section: a gap in its 
 lead to follow, or the reasons, limits and exceptions that an expert would know of. Repeat no question. Set "covered" \
 to true only if the section's main sources have been read, and nothing of weight is left to find.
 {% endif %}
-Then give two to five look-ups that will find the answer. They share about {{ reading }} words of reading, and pass \
-over what has been read. Open a document that is central; search when you don't know where to look.
+Unless it is covered, give two to five look-ups that will find the answer. They share about {{ reading }} words of \
+reading, and pass over what has been read. Open a document that is central; search when you don't know where to look.
 {% include "tools" %}
 
 Reply with JSON on one line: {"question": "...", "lookups": [...], "covered": false}

@@ -28,7 +28,7 @@ Research has just found:
 Revise the section with these facts, so that it makes its point.
 - End each sentence that uses a fact with the fact's number, like this [F2] or [F3, F7], and say no more than the \
 facts that you cite. Keep their figures, conditions and hedges.
-- Leave a cited sentence word for word unless the new facts change it. When room is short, keep what matters most to \
+- Leave a cited sentence as it is, unless the new facts change it or room is short. Then keep what matters most to \
 the request.
 - A sentence without a number is a guess from memory. Replace it if the facts cover or contradict it; otherwise leave \
 it, without a number, for research to settle.

@@ -24,7 +24,7 @@ The report:
 {% endfor %}
 
 {% if unsettled %}
-Research could not settle these:
+Research found nothing more on these, though the report may settle some:
 {% for text in unsettled %}
 - {{ text }}
 {% endfor %}
@@ -39,7 +39,8 @@ gives for it, like this [F2] or [F3, F7]. Word a recommendation as one.
 - Use Markdown without headings: a short paragraph, and a few bullets if there are several verdicts.
 <length>about {{ length }} words</length>
 In "open", put up to {{ limit }} short questions that matter to the request and that the sources left unanswered, if \
-there are any. They must take nothing unproven for granted.
+there are any. Leave out any that the report itself already raises or tells the reader to check. \
+They must take nothing unproven for granted.
 Reply with JSON on one line: {"summary": "...", "open": []}
 """
 

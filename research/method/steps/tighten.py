@@ -62,7 +62,8 @@ def _inputs(run: Run, turn: Turn, ledger: Ledger) -> Inputs:
         *map(int, re.findall(r"(?<![A-Za-z])F(\d{1,6})", order)),
         *(n for c in failed for n in ledger.behind(c.cites)),
     ]
-    rest = (number for number in [*ledger.of_section(section.id), *ledger.given] if number not in named)
+    at_hand = [*ledger.cited_in([section]), *ledger.of_section(section.id), *ledger.given]
+    rest = (number for number in at_hand if number not in named)
     return {
         "others": [ledger.marked(other) for other in closing.body_of(run) if other.id != section.id],
         "facts": [*ledger.shown(named, with_quotes=True), *ledger.shown(rest)],
