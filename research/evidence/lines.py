@@ -1,6 +1,7 @@
 """Passages as the numbered sentences that a model points at, and those as quotes."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from research.evidence.facts import Passage, Quote
@@ -34,7 +35,8 @@ def number_lines(passages: list[Passage]) -> list[Line]:
     return lines
 
 
-def _statement_spans(text: str) -> list[tuple[int, int]]:
+@lru_cache(maxsize=2048)  # each reader's share, and the grounding of its facts, number the same passages
+def _statement_spans(text: str) -> tuple[tuple[int, int], ...]:
     """Sentences. Code stays whole, and so does a table's row, whose later sentences do not name their subject."""
     whole = [code.span() for code in _CODE.finditer(text)]
     rows = (line for line in _ONE_LINE_PARAGRAPH.finditer(text) if read_row(line[0]))
@@ -44,7 +46,7 @@ def _statement_spans(text: str) -> list[tuple[int, int]]:
         if start >= read:
             spans += [*((read + first, read + last) for first, last in sentence_spans(text[read:start])), (start, end)]
             read = end
-    return spans
+    return tuple(spans)
 
 
 def named_lines(numbers: list[int], lines: list[Line]) -> list[Line]:

@@ -38,6 +38,8 @@ def shown(figure: Figure) -> str:
 
 
 def missing_date(claim: Reading, passages: Sequence[Reading]) -> str:
+    if not claim.dates:
+        return ""
     days = [day for passage in passages for date in passage.dates for day in date.readings]
     years = {value for figure in _stated(passages) for value in figure.values}
     for date in claim.dates:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from research.checking.figures.figure import Figure
 from research.checking.figures.numerals import digit_values
@@ -57,7 +58,12 @@ def rows(passage: Reading) -> list[list[Figure]]:
 
 
 def declared_sizes(passage: Reading) -> set[int]:
-    return {size for size, scale in _SCALES.items() if scale.search(passage.text)}
+    return set(_sizes_in(passage.text))
+
+
+@lru_cache(maxsize=4096)
+def _sizes_in(text: str) -> tuple[int, ...]:
+    return tuple(size for size, scale in _SCALES.items() if scale.search(text))
 
 
 def sizes_for(passages: Sequence[Reading]) -> list[set[int]]:
