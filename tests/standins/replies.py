@@ -14,6 +14,7 @@ JAPANESE_TITLES = ["現状", "費用", "測定結果", "リスク", "見通し"]
 NUMBERED = re.compile(r"^\[(\d+)\] (.+)$", re.M)
 FACT = re.compile(r"^\[F(\d+)\] (.+?)(?:(?<=[.。”]) \(.*\))?$", re.M)
 CITED = re.compile(r"(?:^|(?<=\] )|(?<=\. )|(?<=。))((?:(?!\. |。)[^\n\[\]])+[.。]?) (\[F[\d, F]+\])", re.M)
+ATTRIBUTE = re.compile(r'(\w+)="(.*?)"(?= \w+="|$)')  # a title may hold quotes and markup
 ANSWER_WORDS = 200
 FURTHER = "addendum"  # in the look-up of a further turn, and so in the addresses of what that finds
 
@@ -36,8 +37,8 @@ class Request:
 
     def tags(self, name):
         """Each element of that name, as its attributes with its `text`."""
-        found = re.findall(rf"<{name}((?: [^\n>]*)?)>\n?(.*?)</{name}>", self.user, re.S)
-        return [dict(re.findall(r'(\w+)="(.*?)"', opening)) | {"text": text} for opening, text in found]
+        found = re.findall(rf'<{name}((?: \w+="[^\n]*?")?)>\n?(.*?)</{name}>', self.user, re.S)
+        return [dict(ATTRIBUTE.findall(opening)) | {"text": text} for opening, text in found]
 
     def text_of(self, name):
         return "".join(tag["text"] for tag in self.tags(name))
@@ -157,9 +158,9 @@ def revise(request):
 
 def outline(request):
     """It keeps the plan, and leaves each fact where it was found."""
+    sections = [{"words": 100} | section for section in request.tags("section")]
     kept = ("title", "words", "concludes")
-    sections = request.tags("section")
-    return {"sections": [{"was": s["number"], "goal": s["text"], **{name: s[name] for name in kept}} for s in sections]}
+    return {"sections": [{"was": s["number"], "goal": s["text"]} | {k: s[k] for k in kept if k in s} for s in sections]}
 
 
 def editor(request):
