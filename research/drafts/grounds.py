@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from research.drafts.draft import Draft, Sentence, State
 from research.drafts.losses import Loss
+from research.drafts.rows import headers
 from research.text.messages import Message, code_of
 from research.text.quotes import source_of
 
@@ -78,9 +79,11 @@ def reopen_orphans(draft: Draft) -> tuple[Draft, list[str]]:
 
 
 def cut_adrift(before: Draft, draft: Draft) -> list[str]:
-    """The ids of the sentences that lean on the one before them, where that is no longer what it was."""
+    """The ids of the sentences that now read otherwise: a row's headers changed, or what a sentence leans on."""
     old, new = ({id_: text for s in side.sections for id_, text in s.lead_ins.items()} for side in (before, draft))
-    return [claim.id for claim in draft.claims if claim.leans and old.get(claim.id, new[claim.id]) != new[claim.id]]
+    leaning = [claim.id for claim in draft.claims if claim.leans and old.get(claim.id, new[claim.id]) != new[claim.id]]
+    old, new = (headers(side.blocks) for side in (before, draft))
+    return leaning + [id_ for id_, header in new.items() if old.get(id_, header) != header]
 
 
 def follow_premises(before: Draft, draft: Draft) -> tuple[Draft, list[str]]:

@@ -14,6 +14,11 @@ def statements(blocks: Iterable[Block]) -> dict[str, str]:
     return {row.id: _statement(table.sentences[0].text, row.text) for table in tables for row in table.claims}
 
 
+def headers(blocks: Iterable[Block]) -> dict[str, str]:
+    """Each row's header, by the row's id."""
+    return {row.id: block.sentences[0].text for block in blocks if block.kind == "table" for row in block.claims}
+
+
 def _statement(header: str, row: str) -> str:
     pairs = zip(cells(header), cells(row), strict=False)
     return "; ".join(f"{name}: {cell}" if name else cell for name, cell in pairs if cell).replace("\n", ", ")

@@ -2,12 +2,12 @@
 
 import logging
 
-from django.conf import settings
 from django.db import transaction
 
 from research.connections import DATABASE_DOWN
 from research.engine import caps
 from research.engine.broker import nudge
+from research.engine.calling import ConfiguredModel
 from research.engine.status import save_progress, set_status
 from research.engine.tool_tasks import TOOL_TASKS
 from research.engine.versions import take_over
@@ -130,6 +130,7 @@ def load_run(research_pass: Pass) -> Run:
         options=research_pass.options,
         progress=research_pass.progress,
         request=query.question,
+        instructions=list(query.instructions.values_list("text", flat=True)),
         title=query.planned_title,
         plan=query.current_plan,
         findings=findings_of(query),
@@ -137,7 +138,7 @@ def load_run(research_pass: Pass) -> Run:
         excluded=frozenset(source_id for source_id, excluded, _ in marked if excluded),
         withdrawn=frozenset(quote for _, _, stale in marked for quote in stale),
         wishes=[Wish.model_validate(wish) for wish in research_pass.wishes.values("kind", "ids")],
-        window=settings.REDRAFT_CONTEXT_TOKENS,
+        window=ConfiguredModel().window(routine=True),
         name=f"pass{research_pass.pk}v{research_pass.method}",  # each version numbers its turns from 1
         tokens_left=caps.tokens_left(research_pass),
     )

@@ -1,5 +1,6 @@
 """Finds, among the thousands of facts of a long run, the few that are worth comparing with a text."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import chain
@@ -37,7 +38,12 @@ def unknown(facts: Iterable[Fact], known: Iterable[Fact]) -> list[Fact]:
     new = []
     for fact in facts:
         earlier = (other for other in said[fact.cites[0]] if set(fact.cites) <= set(other.cites))
-        if all(similarity(fact.text, other.text) < _SAME_FACT for other in earlier):
+        if not any(_says_the_same(fact.text, other.text) for other in earlier):
             said[fact.cites[0]].append(fact)
             new.append(fact)
     return new
+
+
+def _says_the_same(text: str, other: str) -> bool:
+    """One row of a table gives like-worded facts for several years."""
+    return similarity(text, other) >= _SAME_FACT and set(re.findall(r"\d+", text)) <= set(re.findall(r"\d+", other))

@@ -81,4 +81,4 @@ class Ledger:
     def wording(self) -> str:
         """All that the sources and the requester said. What a writer takes from it is text, never markup."""
         quotes = (f"{quote.title}\n{quote.text}" for fact in self.facts.values() for quote in fact.quotes)
-        return "\n".join([self._run.request, *quotes])
+        return "\n".join([self._run.said, *quotes])

@@ -78,6 +78,7 @@ def _unverified(section: Section) -> set[str]:
 
 def _open_questions(run: Run, sections: tuple[Section, ...]) -> tuple[str, ...]:
     written = {section.id for section in sections if section.claims}
-    empty = [item.goal or item.title for item in run.plan if item.id not in written]
+    # A goal that is no question may say what its section was to conclude.
+    empty = [i.goal if i.goal.endswith(("?", "？")) else i.title for i in run.plan if i.id not in written]
     asked = [question for question in run.progress.open_questions if question not in run.progress.objections]
     return tuple(dict.fromkeys([*empty, *asked]))[:_MOST_OPEN_QUESTIONS]

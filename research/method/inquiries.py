@@ -48,7 +48,7 @@ def record(run: Run, inquiry: Inquiry, answer: Answer) -> None:
         number=len(run.findings) + 1,
         section_id=inquiry.section_id,
         question=f"What now stands in place of: {inquiry.question}" if inquiry.only_source else inquiry.question,
-        search=next((each.text for each in inquiry.lookups if each.tool == "search"), inquiry.question),
+        search=_search_of_everything(run, inquiry),
         facts=facts,
         leads=answer.leads,
     )
@@ -68,6 +68,12 @@ def surviving_failure(run: Run, inquiry: Inquiry) -> Iterator[None]:
             raise RunFailed(str(error)) from error
         run.progress.note_troubles([str(error)])
         record(run, inquiry, Answer())
+
+
+def _search_of_everything(run: Run, inquiry: Inquiry) -> str:
+    """A refresh repeats it, on the web too, so it is never one that was kept to a document."""
+    unbound = (each.text for each in inquiry.lookups if each.tool == "search" and not each.source.strip())
+    return next(unbound, run.request if inquiry.lookups else inquiry.question)
 
 
 def _borne_on(run: Run, finding: Finding, facts: list[Fact]) -> list[str]:

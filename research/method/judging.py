@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from math import ceil
 
-from research.checking.cases import Case, Verdict
+from research.checking.cases import REQUEST, Case, Verdict
 from research.checking.checkers import Checker
 from research.method.jobs import Inputs, JobFailed, Jobs, together
 from research.method.perform import perform
@@ -39,9 +39,11 @@ def ask(
 
 
 def judge(model: Model, brief: Brief, step: Step, inputs: Inputs, store: VerdictStore) -> dict[str, Inputs]:
-    """Performs one batch."""
+    """Performs one batch. A verdict on record does not count once a sentence that it rested on has gone."""
     assert step.verdict
     known = store.recall([case["key"] for case in inputs["cases"] if not case["afresh"]])
+    present = {REQUEST, *(sentence["id"] for sentence in inputs["text"])}
+    known = {key: verdict for key, verdict in known.items() if present.issuperset(verdict.get("premises", ()))}
     fresh = [case for case in inputs["cases"] if case["key"] not in known]
     if not fresh:
         return known

@@ -1,6 +1,7 @@
 """Performs one model job: fills its prompt, sizes it to the window, calls the model and reads the reply."""
 
 import json
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
@@ -21,8 +22,17 @@ from research.text.words import estimate_tokens, printable
 
 _SAMPLING = ((0.3, 20), (0.7, 40), (0.9, 60), (1.0, 80), (0.5, 30))
 _OVERFLOWS = 6
+# Text from a source or a reply must not close a prompt's own tag. What the model copies of it is put back.
+_TAGS = "asked|attempt|case|catalogue|documents|draft|facts|item|passages|question|request|section|text|written"
+_END, _ESCAPED_END = (re.compile(rf"{opening}(?=/ *(?:{_TAGS})\b)", re.IGNORECASE) for opening in ("<", "&lt;"))
 
-_JINJA = Environment(loader=DictLoader(PARTS), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+_JINJA = Environment(
+    finalize=lambda value: _END.sub("&lt;", str(value)),
+    loader=DictLoader(PARTS),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
 _JINJA.filters["shown"] = lambda reply: reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False)
 _template = cache(_JINJA.from_string)
 _schema = lru_cache(replies.schema_of)
@@ -34,9 +44,10 @@ def perform(
     for _ in range(_OVERFLOWS):
         prompt = _fitted(brief, step, inputs, model.window(step.role == "light"))
         with suppress(PromptTooLong):
-            text = model.complete(prompt, on_text)
+            text = _ESCAPED_END.sub("<", model.complete(prompt, on_text))
             form = _form(step, inputs)
-            return replies.read_reply(text, form) if form else printable(text).strip()
+            echo = step.echo(prompt.inputs) if step.echo and form is step.form else {}
+            return replies.read_reply(text, form) | echo if form else printable(text).strip()
     raise BadReply(
         Message(
             "prompt_too_long",

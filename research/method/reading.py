@@ -10,7 +10,7 @@ from research.text.words import count_words, estimate_tokens
 
 _MOST_LOOKUPS = 10
 _READ_ALREADY = 0.8  # of a passage
-_WINDOW_SHARE = 3  # the rest is for the instructions, the sentences' numbers and the reply
+_WINDOW_SHARE = 4  # the rest is for the instructions, the sentences' numbers and the reply
 
 
 class Found(NamedTuple):
@@ -37,6 +37,14 @@ def look(run: Run, jobs: Jobs, inquiry: Inquiry, lookups: list[Lookup], turn: in
         progress.note_troubles(haul.troubles)
         inquiry.taken.append(_take(run, haul, tokens, is_aimed=bool(inquiry.only_source)))
     return Found([haul.passages[index] for index in inquiry.taken[turn]], haul.notes)
+
+
+def put_back(run: Run, passages: list[Passage]) -> None:
+    """Passages that never reached the model, so that a later search finds them again."""
+    read = run.progress.stretches
+    for passage in passages:
+        sides = (((a, min(b, passage.start)), (max(a, passage.end), b)) for a, b in read.get(passage.source_id, ()))
+        read[passage.source_id] = [(start, end) for pair in sides for start, end in pair if start < end]
 
 
 def _take(run: Run, haul: Haul, tokens: int, *, is_aimed: bool) -> list[int]:

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
 
 from research.method.ports import BadReply
 from research.text.messages import Message
@@ -23,6 +23,14 @@ def _strict(schema: dict[str, Any]) -> None:
 
 class Reply(BaseModel):
     model_config = ConfigDict(json_schema_extra=_strict, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_the_default(cls, given: Any) -> Any:
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if value is not None or name not in optional}
 
 
 def schema_of(shape: type[Reply], limit: int | None = None, *, exact: bool = False) -> dict[str, Any]:

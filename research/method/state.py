@@ -130,6 +130,7 @@ class Run:
     options: Options
     progress: Progress
     request: str = ""
+    instructions: list[str] = field(default_factory=list)
     title: str = ""
     plan: list[PlanItem] = field(default_factory=list)
     draft: Draft = field(default_factory=Draft)
@@ -149,6 +150,11 @@ class Run:
     def commit(self, revision: Revision) -> None:
         self.draft = revision.draft
         self.revisions.append(revision)
+
+    @property
+    def said(self) -> str:
+        """All that the requester has said."""
+        return "\n".join([self.request, *self.instructions])
 
     @property
     def questions(self) -> int:

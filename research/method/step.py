@@ -41,6 +41,7 @@ class Step:
     system: str = RESEARCHER
     fills_limit: bool = False  # the list must have just `limit` entries
     is_shown: bool = False  # on the page, while it is being written
+    echo: Callable[[Inputs], Inputs] | None = None  # what of the inputs, as they were cut, goes with the reply
     verdict: Callable[[Inputs, Inputs], Verdict] | None = None  # a judge's: reads one ruling, given the inputs
 
     def __post_init__(self) -> None:

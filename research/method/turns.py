@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from research.drafts.align import carry_ids
 from research.drafts.draft import SUMMARY_ID, Draft, Section, Sentence, State
-from research.drafts.grounds import disown, follow_premises, is_unfounded, reopen_orphans
+from research.drafts.grounds import cut_adrift, disown, follow_premises, is_unfounded, reopen_orphans
 from research.drafts.locks import keep_peoples_work
 from research.drafts.losses import left_out
 from research.method.citing import Ledger
@@ -64,7 +64,7 @@ def take(run: Run, jobs: Jobs, turn: Turn, write: Write) -> None:
         written = Written(turn.base)
     ledger = Ledger(run, turn.known)
     sections = [
-        _reopened(base, turn) if new == base else _attributed(run, turn, ledger, base, new)
+        _reopened(base, turn.rechecks) if new == base else _attributed(run, turn, ledger, base, new)
         for base, new in zip(turn.base, written.sections, strict=True)
     ]
     sections, objections = check.check(run, jobs, turn, sections, _frame(run, turn, written))
@@ -95,9 +95,9 @@ def _open(run: Run, kind: str, base: list[Section], findings: Sequence[int] = ()
     run.progress.turns_open.append(turn)
 
 
-def _reopened(section: Section, turn: Turn) -> Section:
+def _reopened(section: Section, ids: Sequence[str]) -> Section:
     def reopen(claim: Sentence) -> Sentence:
-        can_be_checked = claim.id in turn.rechecks and claim.state != State.UNVERIFIED
+        can_be_checked = claim.id in ids and claim.state != State.UNVERIFIED
         return replace(claim, state=State.UNCHECKED, rivals=()) if can_be_checked else claim
 
     return section.map_claims(reopen)
@@ -107,7 +107,7 @@ def _attributed(run: Run, turn: Turn, ledger: Ledger, base: Section, new: Sectio
     """Gives what the model wrote its ids and citations. An untouched sentence keeps its state as well."""
     new = new.map_claims(lambda claim: claim if claim.id else ledger.resolve(claim))
     new = replace(new, blocks=carry_ids(base.blocks, new.blocks, f"{run.name}/{turn.key}/{base.id}"))
-    before, led_by, now_led_by = {claim.id: claim for claim in base.claims}, base.lead_ins, new.lead_ins
+    before = {claim.id: claim for claim in base.claims}
     # While research goes on, a sentence without a citation is a guess that draws questions.
     may_advise = turn.kind != "revise" and bool(run.facts)
 
@@ -117,11 +117,11 @@ def _attributed(run: Run, turn: Turn, ledger: Ledger, base: Section, new: Sectio
         if old and is_same and is_unfounded(old):  # its premise may have been mended since
             return replace(old, state=State.UNCHECKED)
         if old and is_same and (old.state != State.UNVERIFIED or old.reason or not may_advise):
-            lost_its_lead = old.leans and led_by[old.id] != now_led_by[old.id]
-            return replace(old, state=State.UNCHECKED) if lost_its_lead else old
+            return old
         return replace(claim, state=State.UNCHECKED) if claim.cites or may_advise else claim
 
-    return keep_peoples_work(base, new.map_claims(settle), run.draft.struck)
+    new = keep_peoples_work(base, new.map_claims(settle), run.draft.struck)
+    return _reopened(new, cut_adrift(Draft((base,)), Draft((new,))))
 
 
 def _frame(run: Run, turn: Turn, written: Written) -> check.Frame:

@@ -48,7 +48,7 @@ class Bench:
             self.run.given = [Fact(text=given, quotes=[brief.quote(0, len(given))])]
         self.history = []  # every draft, each with its revision or, if a person made it, None
         self.ready, self.outcomes = [], {}
-        self.instructions = []
+        self.instructions = self.run.instructions
         self.is_paused, self.failure = False, ""
         self.advance()
 

@@ -18,11 +18,11 @@ from research.method.reading import Found
 from research.method.replies import Reply
 from research.method.state import Inquiry, Run
 from research.method.step import Step
-from research.method.steps.question import Look, in_turn
+from research.method.steps.question import Looks, in_turn
 from research.text.words import estimate_tokens, overlap
 
 _MOST_LEADS = 6
-_KNOWN_SHOWN = 60
+_KNOWN_SHOWN, _WINDOW_A_KNOWN = 60, 1000
 _PROMPT = """\
 The report's sections:
 {% for item in plan %}
@@ -95,10 +95,14 @@ class ClaimedFact(Reply):
 class Answered(Reply):
     facts: list[ClaimedFact]
     leads: list[str] = []
-    lookups: list[Look] = []
+    lookups: Looks = []
 
 
-STEP = Step("answer", _PROMPT, Answered, "light", ("passages", "known"))
+def _shown(inputs: Inputs) -> Inputs:
+    return {"shown": [passage["index"] for passage in inputs["passages"]]}
+
+
+STEP = Step("answer", _PROMPT, Answered, "light", ("passages", "known"), echo=_shown)
 
 
 def answer(run: Run, jobs: Jobs, inquiry: Inquiry, found: Found) -> Answer:
@@ -108,6 +112,8 @@ def answer(run: Run, jobs: Jobs, inquiry: Inquiry, found: Found) -> Answer:
         while len(read) <= turns and (lookups := read[-1][1]["lookups"]):
             found = reading.look(run, jobs, inquiry, lookups, turn=len(read))
             read.append((found, _read(run, jobs, inquiry, found, read, may_look=len(read) < turns)))
+    for found, reply in read:  # a variant failed, or its passages did not fit the window
+        reading.put_back(run, [each for index, each in enumerate(found.passages) if index not in reply["shown"]])
     leads = (" ".join(lead.split()) for _, reply in reversed(read) for lead in reply["leads"])
     facts = [fact for found, reply in read for fact in _grounded(run, reply, found.passages)]
     return Answer(facts=facts, leads=list(dict.fromkeys(filter(None, leads)))[:_MOST_LEADS])
@@ -134,14 +140,14 @@ def _read(
         return _united([])
     setting = run.options.answer
     tokens = sum(estimate_tokens(passage.text) for passage in found.passages)
-    each = min(run.options.reading // setting.variants, run.window // 3)
+    each = min(run.options.reading // setting.variants, run.window // 4)
     readers = max(1, min(setting.variants, len(found.passages), round(tokens / each) if earlier else setting.variants))
 
     def inputs(variant: int) -> Inputs:
         shares = _shares(found.passages, readers) or [[]]
         own = [fact["fact"] for _, reply in earlier for fact in reply["facts"]]
         homed = (f.text for g in reversed(run.findings) for f in run.usable(g) if g.home_of(f) == inquiry.section_id)
-        known = [] if inquiry.only_source else [*own, *homed][:_KNOWN_SHOWN]
+        known = [] if inquiry.only_source else [*own, *homed][: min(_KNOWN_SHOWN, run.window // _WINDOW_A_KNOWN)]
         steering = {"known": known, "notes": found.notes, "may_look": may_look, "words": tokens // readers // 5 + 150}
         return _inputs(run, inquiry, shares[variant % len(shares)]) | steering
 
@@ -150,7 +156,7 @@ def _read(
 
 
 def _united(attempts: list[Inputs]) -> Inputs:
-    lists = {name: [each for attempt in attempts for each in attempt[name]] for name in ("facts", "leads")}
+    lists = {name: [each for attempt in attempts for each in attempt[name]] for name in ("facts", "leads", "shown")}
     return lists | {"lookups": in_turn(*(attempt["lookups"] for attempt in attempts))}
 
 
@@ -173,7 +179,7 @@ def _shares(passages: list[Passage], readers: int) -> list[list[Inputs]]:
         passage = passages[index]
         place = ", ".join(filter(None, [passage.heading, passage.page and f"page {passage.page}"]))
         about = passage.model_dump(include={"address", "title", "published"})
-        shown.append(about | {"place": place, "lines": [(line.number, line.text) for line in lines]})
+        shown.append(about | {"index": index, "place": place, "lines": [(line.number, line.text) for line in lines]})
     size = ceil(len(shown) / readers) or 1
     return [shown[start : start + size] for start in range(0, len(shown), size)]
 

@@ -1,5 +1,6 @@
 """The planner sees what there is to read, plans what the request asks to be delivered, and names the report."""
 
+import re
 from contextlib import suppress
 
 from pydantic import Field
@@ -19,6 +20,7 @@ _SHORT_ANSWER_WORDS = 60
 _FEWEST_WORDS = 60
 _SHELVED = 30
 _LONGEST_TITLE = 200
+_ADDRESS = re.compile(r"://|www\.|\w\.\w+/", re.IGNORECASE)
 _PROMPT = """\
 {% if listings %}
 {% if documents %}
@@ -124,7 +126,9 @@ def adopt(run: Run, reply: Inputs) -> None:
     run.title = "" if options.short else title_of(run, reply["title"])
     if options.review_plan and options.plan != SKIPPED and not progress.ending:
         progress.awaiting_review = True
-        progress.clarify = [one_line(question, run.request) for question in reply["clarify"][:3] if question.strip()]
+        # A question is stored with its answer as the person's instruction, whose addresses are fetched.
+        asked = (one_line(question, run.request) for question in reply["clarify"][:3])
+        progress.clarify = [question for question in asked if question and not _ADDRESS.search(question)]
 
 
 def title_of(run: Run, text: str) -> str:

@@ -1,6 +1,9 @@
 """The next question, steered by the draft and by the answers so far, with the look-ups that should answer it."""
 
 from itertools import chain, zip_longest
+from typing import Annotated, get_args
+
+from pydantic import BeforeValidator
 
 from research.drafts.draft import Section, Sentence, State
 from research.drafts.write import write_blocks
@@ -71,9 +74,19 @@ class Look(Lookup, Reply):
     pass
 
 
+def _usable(lookups: object) -> list[object]:
+    """One look-up for a tool that there isn't must not cost the reply's facts."""
+    tools = get_args(Lookup.model_fields["tool"].annotation)
+    listed = lookups if isinstance(lookups, list) else []
+    return [each for each in listed if isinstance(each, dict) and each.get("tool") in tools]
+
+
+Looks = Annotated[list[Look], BeforeValidator(_usable)]
+
+
 class Question(Reply):
     question: str
-    lookups: list[Look] = []
+    lookups: Looks = []
     covered: bool = False
 
 
