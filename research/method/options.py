@@ -64,7 +64,7 @@ DEPTHS = {
 }
 # The built-in model takes one call at a time, and in a batch it repeats its first verdict.
 _ON_CPU = {"close_wording": True, "check_batch": 1, "tool_turns": 0}
-_QUICK_ON_CPU = {"questions": 4, "at_once": 1, "words": 520, "reading": 1100}
+_QUICK_ON_CPU = {"questions": 4, "at_once": 1, "words": 520, "reading": 900}
 _SHORT_ON_CPU = {"reading": 300}  # a hop needs one page's opening
 
 

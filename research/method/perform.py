@@ -80,11 +80,12 @@ def _prompt(brief: Brief, step: Step, inputs: Inputs, window: int) -> Prompt:
     is_sampled = inputs.get("is_sampled") and not inputs.get("stage")
     temperature, top_k = _SAMPLING[inputs["variant"] % len(_SAMPLING)] if is_sampled else (0.1, None)
     words = CRITIQUE_WORDS if form is Critique else inputs["words"]
+    one_of = tuple(inputs.get("one_of", ()))
     return Prompt(
         system=_template(step.system).render(context).strip(),
         user=_template(f"# Task: {step.name}\n{step.prompt}{STAGES}").render(context).strip(),
         max_tokens=min(4 * words + 400, window // 2),
-        schema=_schema(form, inputs.get("limit"), exact=step.fills_limit) if form else None,
+        schema=_schema(form, inputs.get("limit"), one_of, exact=step.fills_limit) if form else None,
         temperature=temperature,
         top_k=top_k,
         routine=step.role == "light",

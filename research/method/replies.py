@@ -33,12 +33,16 @@ class Reply(BaseModel):
         return {name: value for name, value in given.items() if value is not None or name not in optional}
 
 
-def schema_of(shape: type[Reply], limit: int | None = None, *, exact: bool = False) -> dict[str, Any]:
-    """`limit` bounds the reply's first list, which keeps a small model from running on."""
+def schema_of(
+    shape: type[Reply], limit: int | None = None, one_of: tuple[str, ...] = (), *, exact: bool = False
+) -> dict[str, Any]:
+    """`limit` bounds the reply's first list, which keeps a small model from running on, and `one_of` its entries."""
     schema = shape.model_json_schema()
     first = next((field for field in schema["properties"].values() if field.get("type") == "array"), None)
     if limit and first:
         first |= {"maxItems": limit} | ({"minItems": limit} if exact else {})
+    if one_of and first:  # strict structured output refuses a quotation mark here
+        first["items"] = {"type": "string", "enum": list(dict.fromkeys(text.replace('"', "'") for text in one_of))}
     return schema
 
 

@@ -30,7 +30,8 @@ _declared: dict[str, "Step"] = {}
 class Step:
     """Its inputs fill the prompt, a Jinja template in which a missing variable raises.
 
-    Every step's inputs have `words`, the length of the reply. `limit`, if there is one, bounds the form's first list.
+    Every step's inputs have `words`, the length of the reply. `limit`, if there is one, bounds the form's first list,
+    and `one_of` names all that may stand in it.
     """
 
     name: str

@@ -22,7 +22,7 @@ def offered(request):
 def extractive_plan(request):
     parts = [f"What is known of the {aspect} of {request.topic}?" for aspect in ASPECTS]
     sources = listed(request.text_of("sources"))[:2]
-    return {"parts": parts, "sources": sources, "title": request.topic, "clarify": ["Which country?"]}
+    return {"subject": request.topic, "questions": parts, "sources": sources, "clarify": ["Which country?"]}
 
 
 def extractive_question(request):

@@ -34,7 +34,7 @@ def script(standins, **steps):
 
 
 def planned(*questions, sources=()):
-    return {"parts": list(questions), "sources": list(sources)}
+    return {"subject": "heat pumps", "questions": list(questions), "sources": list(sources)}
 
 
 def picking(*words):

@@ -50,7 +50,7 @@ def test_the_plan_is_sized_to_the_request(standins, question, sections):
     ],
 )
 def test_code_gives_a_decision_and_a_comparison_their_sections(standins, question, titles):
-    script(standins, plan=planned("pumps", "boilers"))
+    script(standins, plan=planned() | {"things": ["pumps", "boilers", "windmills"]})
     assert [item.title for item in extract(question=question, questions=3).current_plan] == titles
 
 
@@ -78,6 +78,7 @@ def test_research_keeps_to_the_chosen_document_and_opens_each_heading_once(stand
     assert "45 decibels" in query.report.draft.section("part1").claims[0].text
     shown = [call.request.text_of("headings") for call in standins.model.calls_for("extractive_question")]
     assert ["Sound" in headings for headings in shown] == [True, False]
+    assert "'enum': ['Minutes', 'Sound']" in str(standins.model.calls_for("extractive_question")[0].request.body)
 
 
 def test_a_document_that_is_not_in_force_is_offered_last(standins, documents):

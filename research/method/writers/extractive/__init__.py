@@ -11,7 +11,7 @@ from research.method.steps import draft
 from research.method.writers.extractive import answer, leads, plan, question, revise, summary
 from research.method.writers.port import Writer, by_kind
 
-_GUESS_WORDS = 30  # of a section: enough to say what to look for
+_GUESS_WORDS = 20  # of a section: enough to say what to look for
 
 
 def _draft(run: Run, jobs: Jobs) -> None:

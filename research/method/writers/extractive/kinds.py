@@ -2,6 +2,9 @@
 
 import re
 
+from research.method.jobs import Inputs
+from research.text.words import terms
+
 _CUES = {
     "": r"^how (?:to|(?:can|could|do|does|should) (?:i|we|you|one|someone)|(?:can|should) an?)\b",
     "decision": r"(?:^|[.?!,:] )(?:should|shall|ought)\b|\b(?:whether|worth|(?:i|we) should)\b",
@@ -14,14 +17,19 @@ def kind_of(request: str) -> str:
     return next((kind for kind, cue in _CUES.items() if re.search(cue, request.strip(), re.IGNORECASE)), "")
 
 
-def sections_for(kind: str, parts: list[str], request: str) -> list[tuple[str, str]]:
-    """Titles and goals. `parts` are the things to be weighed or compared; of any other request, its questions."""
+def sections_for(kind: str, plan: Inputs, request: str) -> list[tuple[str, str]]:
+    """Titles and goals. Any other request's questions are its titles, as the model would copy those from a source."""
     if kind == "decision":
         return [
-            ("What it gains", f"What are the benefits of {parts[0]}?"),
-            ("Costs and limits", f"What are the costs, risks and limits of {parts[0]}?"),
+            ("What it gains", f"What are the benefits of {plan['subject']}?"),
+            ("Costs and limits", f"What are the costs, risks and limits of {plan['subject']}?"),
         ]
     if kind == "comparison":
-        each = [(thing[0].upper() + thing[1:], f"What is meant by {thing}?") for thing in parts]
+        things = (thing for thing in _distinct(plan["things"]) if terms(thing) < terms(request))
+        each = [(thing[0].upper() + thing[1:], f"What is meant by {thing}?") for thing in things]
         return [("How they differ", request), *each]  # first, so that it has the pick of the sentences
-    return [(question, question) for question in parts]
+    return [(question, question) for question in _distinct(plan["questions"]) or [request]]
+
+
+def _distinct(texts: list[str]) -> list[str]:
+    return list({terms(text): text.strip() for text in texts if terms(text)}.values())

@@ -29,32 +29,29 @@ _PROMPT = """\
 
 {% endif %}
 The request: {{ request }}
+"subject" is the name of the thing that it is about, in its own words, with no verb.
 {% if kind == "comparison" %}
-In "parts", name the things that it compares, in its own words.
-{% elif kind == "decision" %}
-In "parts", name the thing that it asks whether to use or do, in its own words.
-{% else %}
-In "parts", split it into the short questions that its answer must settle, at most {{ limit }}. Ask nothing that the \
-requester does not need.
+In "things", name each of the things that it compares.
+{% elif not kind %}
+In "questions", split it into the short questions that its answer must settle, at most {{ limit }}. Ask nothing that \
+the requester does not need.
 {% endif %}
 {% if titles %}
 In "sources", copy the titles of the one or two sources that are about the very thing that it asks.
 {% endif %}
-{% if needs_title %}
-In "title", name its subject in a few words.
-{% endif %}
 {% if clarify %}
 If the request is vague, put up to three short questions for the requester in "clarify".
 {% endif %}
-Reply with JSON on one line: {"parts": ["...{{ "?" if not kind }}"], "sources": [{{ '"..."' if titles }}], \
-"title": "{{ "..." if needs_title }}", "clarify": []}
+Reply with JSON on one line: {"subject": "...", "questions": [{{ '"...?"' if not kind }}], \
+"things": [{{ '"...", "..."' if kind == "comparison" }}], "sources": [{{ '"..."' if titles }}], "clarify": []}
 """
 
 
 class Plan(Reply):
-    parts: list[Filled] = Field(min_length=1)
+    subject: Filled
+    questions: list[str] = []
+    things: list[str] = Field([], json_schema_extra={"maxItems": 3})
     sources: list[str] = Field([], json_schema_extra={"maxItems": _MOST_CHOSEN})
-    title: str = ""
     clarify: list[str] = Field([], json_schema_extra={"maxItems": 3})
 
 
@@ -68,11 +65,10 @@ def plan(run: Run, jobs: Jobs) -> None:
     ground = planner.survey(jobs)
     inputs: Inputs = _inputs(run.request, ground) | _sized(run) | {"clarify": options.review_plan}
     reply = planner.evolved(run, jobs, STEP, inputs)
-    parts = list(dict.fromkeys(reply["parts"]))[: inputs["limit"]]
-    planned = sections_for(inputs["kind"], parts, run.request)
+    planned = sections_for(inputs["kind"], reply, run.request)[: inputs["limit"]]
     shared = {"words": options.words // max(_USUAL_SECTIONS, len(planned)), "sources": _shelve(run, reply, ground)}
     sections = [{"title": title, "goal": goal, **shared} for title, goal in planned]
-    title = reply["title"] if inputs["needs_title"] else ""
+    title = reply["subject"] if _is_long(run.request) else ""
     return planner.adopt(run, {"title": title, "sections": sections, "clarify": reply["clarify"]})
 
 
@@ -90,17 +86,21 @@ def find_sources_for_later_pass(run: Run, jobs: Jobs) -> None:
 
 def _inputs(request: str, ground: Ground) -> Inputs:
     titles = [listing.title for listing in _offered(ground, request)]
-    least = {"kind": "", "limit": 1, "needs_title": False, "clarify": False, "words": 60}
+    least = {"kind": "", "limit": 1, "clarify": False, "words": 60}
     return {"request": request, "titles": titles, **least}
 
 
 def _sized(run: Run) -> Inputs:
     """A long brief asks for more than a short request does, and so does a deeper run."""
-    options, is_long = run.options, count_words(run.request) > _SHORT_REQUEST
-    if is_long or options.depth != "quick":
-        return {"limit": options.sections, "needs_title": is_long, "words": 30 * options.sections}
+    options = run.options
+    if _is_long(run.request) or options.depth != "quick":
+        return {"limit": options.sections, "words": 30 * options.sections}
     kind = kind_of(run.request) if options.sections > 1 and options.language in ("", "en") else ""
-    return {"kind": kind, "limit": 1 if kind == "decision" else min(options.sections, 3 if kind else 2)}
+    return {"kind": kind, "limit": min(options.sections, 4 if kind else 2)}
+
+
+def _is_long(request: str) -> bool:
+    return count_words(request) > _SHORT_REQUEST
 
 
 def _offered(ground: Ground, request: str) -> list[Listing]:

@@ -81,7 +81,8 @@ def ask(run: Run, jobs: Jobs, inquiry: Inquiry) -> bool:
 def _inputs(run: Run, goal: str, draft: list[str], *, has_evidence: bool) -> Inputs:
     shelf = [each.model_dump(include={"title", "headings"}) for each in run.progress.shelf.values() if each.headings]
     shown = {"shelf": shelf, "goal": goal, "draft": draft[-_SENTENCES_SHOWN:], "has_evidence": has_evidence}
-    return shown | {"limit": _MOST_HEADINGS, "words": 50}
+    headings = [heading for source in shelf for heading in source["headings"]]
+    return shown | {"one_of": headings, "limit": _MOST_HEADINGS, "words": 50}
 
 
 def _lookups(run: Run, item: PlanItem, question: str, reply: Inputs, *, keeps_to_sources: bool) -> list[Lookup]:

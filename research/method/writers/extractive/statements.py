@@ -20,7 +20,7 @@ _LINK = (
     "Alternatively|Meanwhile|Specifically|Rather|Again|Another|Here|Next|Finally|Lastly|Indeed|"
     "(?:First|Second|Third|Fourth)(?:ly| of all)?(?=[,:])|For (?:example|instance)|As (?:a result|such|an example)|"
     "In (?:addition|contrast|particular|other words|turn|fact|short)|By contrast|On the other hand|At the same time|"
-    "The (?:former|latter|same|other|first(?= (?:is|was|one|of) )|second|third)|Examples?(?=:)"
+    "The (?:former|latter|same|other|first(?= (?:is|was|one|of) )|second|third)|[A-Z][a-z]+(?=:$)"
 )
 _LEANS = re.compile(
     rf"\(?(?:{_LINK}|{_POINTER})\b"
@@ -29,7 +29,9 @@ _LEANS = re.compile(
     r"|(?:If|When|While|Because|Since|Although) (?:it|they|their)\b|[/)]"
 )
 _INTRODUCES = re.compile(r"[:：]$|^The following\b")
-_POINTS_AWAY = re.compile(r"\b(?:above|below|(?:next|previous) section)\.?$|^(?:The )?(?i:above|below)\b(?! \d)")
+_POINTS_AWAY = re.compile(
+    r"\b(?:above|below|, see|(?:next|previous) section)\.?$|^See |^(?:The )?(?i:above|below)\b(?! \d)"
+)
 _ITEM = re.compile(r"(?:[-*]|\d{1,2}\.) ")
 _ENDS = re.compile(r"[.!?。！？:：][\"'”’)\]]*(?: ?\[[^\]]*\]_?)*$")
 
