@@ -7,10 +7,11 @@ from research.documents.disk import load
 from research.management.base import RedraftCommand
 from research.sources.readers import read_isolated
 from research.sources.reading import Unreadable
+from research.text.messages import code_of
 
 
 class Command(RedraftCommand):
-    help = "Prints a file's text as research reads it, or why it cannot be read."
+    help = "Prints a file's text as research reads it, and on stderr what could not be read."
     needs_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -26,3 +27,8 @@ class Command(RedraftCommand):
             f"# {one.title} [{one.external_id}]\n\n{one.text}" if one.external_id else one.text for one in readings
         )
         self.stdout.write("\n\n".join(texts))
+        for reading in readings:
+            for gap in reading.gaps:
+                # A file that was not read at all is named by its gap, whichever reading carries that.
+                within = "" if code_of(gap) == "member_unread" else reading.external_id
+                self.stderr.write(": ".join(filter(None, (str(path), within, gap))))

@@ -4,7 +4,9 @@ import re
 from io import BytesIO
 from pathlib import PurePath
 from typing import NamedTuple
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
+
+from olefile import OleFileIO
 
 from research.sources.readers import limits
 from research.sources.reading import Unreadable
@@ -16,100 +18,131 @@ class Format(NamedTuple):
     module: str  # holds the function read_<module>
     suffixes: tuple[str, ...]
     is_risky: bool = False
+    holds_files: bool = False  # then its module has list_<module>
 
 
 PDF = Format("PDF", "pdf", (".pdf",), is_risky=True)
-WORD = Format("Word", "word", (".docx",), is_risky=True)
-EXCEL = Format("Excel", "excel", (".xlsx", ".xlsm"), is_risky=True)
+WORD = Format("Word", "word", (".docx", ".docm", ".dotx"), is_risky=True)
+EXCEL = Format("Excel", "excel", (".xlsx", ".xlsm", ".xltx", ".xls"), is_risky=True)
+OPEN_SHEETS = Format("OpenDocument", "excel", (".ods", ".ots"), is_risky=True)
+ARCHIVE = Format("ZIP", "archive", (".zip",), is_risky=True, holds_files=True)
 HTML = Format("HTML", "html", (".html", ".htm", ".xhtml"), is_risky=True)
-TEXT = Format("text", "text", (".txt", ".text"))
+TEXT = Format("text", "text", (".txt", ".text", ".log"))
 MARKDOWN = Format("Markdown", "markdown", (".md", ".markdown"))
 RST = Format("reStructuredText", "rst", (".rst",))
 CSV = Format("CSV", "csv", (".csv", ".tsv"))
 JSONL = Format("JSONL", "jsonl", (".jsonl", ".ndjson"))
-FORMATS = (PDF, WORD, EXCEL, HTML, TEXT, MARKDOWN, RST, CSV, JSONL)
+_KNOWN_BY_CONTENT = (PDF, WORD, EXCEL, OPEN_SHEETS, ARCHIVE)
+FORMATS = (*_KNOWN_BY_CONTENT, HTML, TEXT, MARKDOWN, RST, CSV, JSONL)
 
 _BY_SUFFIX = {suffix: known for known in FORMATS for suffix in known.suffixes}
 SUFFIXES = tuple(_BY_SUFFIX)
 
-_PDF_START = re.compile(rb"(?:\A\W*|[\r\n])%PDF-\d\.\d\s*[%\d]")
-_HTML_START = re.compile(rb"\W*?(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.IGNORECASE)
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+LOCKED = Message("file_locked", "The file is locked with a password. Save a copy without the password.")
+CUT_SHORT = Message("file_cut_short", "The file is damaged or cut short. Save or download it again.")
 _SAVE_AS = Message("save_as", "Save it as PDF, Word (.docx), Excel (.xlsx), CSV, HTML, Markdown or text.")
+
+_PDF_START = re.compile(rb"(?:\A\W*|[\r\n])%PDF-\d\.\d\s*[%\d]")
+_HTML_START = re.compile(rb"\W*?(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|table)", re.IGNORECASE)
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+_COMPOUND_START = b"\xd0\xcf\x11\xe0"
+_OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+_MOST_ENTRIES = 50_000  # in any ZIP file, with its folders and a document's own parts
+_BY_PART = {r"word/document\d*\.xml": WORD, r"xl/workbook\.xml": EXCEL}
+_BY_MEDIA_TYPE = {b"opendocument.spreadsheet": OPEN_SHEETS}
+_BY_STREAM = {"workbook": EXCEL, "book": EXCEL}
+
+
+def is_binary(data: bytes) -> bool:
+    """Whether it takes a parser even to tell the format."""
+    return data.startswith((*_ZIP_STARTS, _COMPOUND_START))
 
 
 def recognise(data: bytes, name: str) -> Format:
-    _check_size(data)
+    limits.check_size(len(data))
+    if not data or data.isspace():
+        raise Unreadable(Message("file_empty", "The file is empty. Check that it was saved or downloaded in full."))
     suffix = PurePath(name).suffix.lower()
-    named = _BY_SUFFIX.get(suffix)
+    if data.startswith(_ZIP_STARTS):  # before PDF, as an archive may begin with one that is not compressed
+        return _zipped_format(data, suffix)
+    if data.startswith(_COMPOUND_START):
+        return _compound_format(data, suffix)
     if _PDF_START.search(data[:1024]):
         return PDF
-    if data.startswith(b"PK\x03\x04"):
-        return _office_format(data)
-    if data.startswith(_OLD_OFFICE):
-        raise _old_office_refusal(data)
-    if named in (PDF, WORD, EXCEL):
-        raise Unreadable(
-            Message(
-                "file_misnamed",
-                "The file is damaged, or is not the %(format)s file that its name says. Save it again.",
-                format=named.label,
-            )
-        )
-    if named is None and _HTML_START.match(data[:1024]):
+    return _plain_format(data[:4096], suffix)
+
+
+def _plain_format(start: bytes, suffix: str) -> Format:
+    named = _BY_SUFFIX.get(suffix)
+    # Many programs export a web page or tabbed text under the name of an old Office file.
+    if (named is None or suffix == ".xls") and _HTML_START.match(start):
         return HTML
+    if suffix == ".xls" and b"\t" in start.partition(b"\n")[0]:
+        return CSV
+    if named in _KNOWN_BY_CONTENT:
+        raise _misnamed(named)
     if named is None and suffix:
-        raise Unreadable(
-            joined(
-                Message("suffix_unsupported", "Files of type %(suffix)s are not supported.", suffix=suffix[:20]),
-                _SAVE_AS,
-            )
-        )
+        raise _unsupported(suffix)
     return named or TEXT
 
 
-def _check_size(data: bytes) -> None:
-    limits.check_size(len(data))
-    if not data.strip():
-        raise Unreadable(Message("file_empty", "The file is empty. Check that it was saved or downloaded in full."))
-
-
-def _office_format(data: bytes) -> Format:
+def _zipped_format(data: bytes, suffix: str) -> Format:
+    if (entries := data.count(b"PK\x01\x02")) > _MOST_ENTRIES:  # listing them would itself be slow
+        limits.check_members(entries)
     try:
-        members = ZipFile(BytesIO(data)).infolist()
-    except (BadZipFile, ValueError, NotImplementedError) as error:
-        raise Unreadable(
-            Message("file_cut_short", "The file is damaged or cut short. Save or download it again.")
-        ) from error
-    # zipfile never inflates a member past its declared size, so these sizes can be trusted.
-    if sum(member.file_size for member in members) > limits.MAX_EXPANDED_BYTES:
-        most = limits.MAX_EXPANDED_BYTES // limits.MEGABYTE
-        raise Unreadable(
-            Message("file_expands", "The file expands to more than %(size)s MB. Split it into parts.", size=most)
-        )
-    for member in members:
-        if re.fullmatch(r"word/document\d*\.xml", member.filename):
-            return WORD
-        if member.filename == "xl/workbook.xml":
-            return EXCEL
-    raise Unreadable(
-        joined(
-            Message(
-                "archive_unsupported", "This type of archive or document is not supported. Unpack an archive first."
-            ),
-            _SAVE_AS,
-        )
-    )
+        archive = ZipFile(BytesIO(data))
+        names = archive.namelist()
+        media_type = archive.open("mimetype").read(100) if "mimetype" in names else b""
+    except Exception as error:  # zipfile answers damage with errors of many types
+        raise Unreadable(CUT_SHORT) from error
+    # zipfile never gives more of a member than its declared size, so these sizes can be trusted.
+    limits.check_expansion(sum(member.file_size for member in archive.infolist()))
+    for part, found in _BY_PART.items():
+        if any(re.fullmatch(part, name) for name in names):
+            return found
+    for kind, found in _BY_MEDIA_TYPE.items():
+        if kind in media_type:
+            return found
+    named = _BY_SUFFIX.get(suffix, ARCHIVE)
+    if named != ARCHIVE and named in _KNOWN_BY_CONTENT:
+        raise _misnamed(named)
+    if suffix != ".zip" and (media_type or "[Content_Types].xml" in names or (suffix and suffix not in _BY_SUFFIX)):
+        raise _unsupported(suffix or ".zip")  # a document of another program, whose parts mean nothing alone
+    return ARCHIVE
 
 
-def _old_office_refusal(data: bytes) -> Unreadable:
-    if "EncryptedPackage".encode("utf-16-le") in data:
-        return Unreadable(
-            Message("file_locked", "The file is locked with a password. Save a copy without the password.")
-        )
+def _compound_format(data: bytes, suffix: str) -> Format:
+    try:
+        with OleFileIO(BytesIO(data)) as compound:
+            streams = {entry.name.lower() for entry in compound.root.kids}
+    except Exception as error:  # as does olefile
+        raise Unreadable(CUT_SHORT) from error
+    if "encryptedpackage" in streams:
+        raise Unreadable(LOCKED)
+    for stream, found in _BY_STREAM.items():
+        if stream in streams:
+            return found
+    raise _unsupported(".doc" if streams & {"worddocument", "powerpoint document"} or suffix in SUFFIXES else suffix)
+
+
+def _misnamed(named: Format) -> Unreadable:
     return Unreadable(
         Message(
-            "office_too_old",
-            "The old Office formats (.doc, .xls, .ppt) are not supported. Save it as .docx, .xlsx or PDF.",
+            "file_misnamed",
+            "The file is damaged, or is not the %(format)s file that its name says. Save it again.",
+            format=named.label,
         )
     )
+
+
+def _unsupported(suffix: str) -> Unreadable:
+    if suffix in (".doc", ".ppt", ".pps", ""):
+        return Unreadable(
+            Message(
+                "office_too_old",
+                "The old Office formats .doc and .ppt are not supported. Save it as .docx, .pptx or PDF.",
+            )
+        )
+    cure = Message("repack", "Unpack it, or pack it as ZIP.") if suffix in _OTHER_ARCHIVES else _SAVE_AS
+    unsupported = Message("suffix_unsupported", "Files of type %(suffix)s are not supported.", suffix=suffix[:20])
+    return Unreadable(joined(unsupported, cure))

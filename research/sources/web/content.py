@@ -10,6 +10,7 @@ import httpx2
 
 from research.sources.readers import SUFFIXES, read_isolated
 from research.sources.readers.html import read_html
+from research.sources.readers.limits import MAX_SECONDS
 from research.sources.readers.prose import join
 from research.sources.reading import Reading, Unreadable
 from research.sources.web.fetch import Fetched
@@ -60,9 +61,10 @@ def _read_page(html: bytes, url: str) -> Reading:
 
 
 def _read_file(data: bytes, name: str) -> Reading:
-    first, *rest = read_isolated(data, name)
+    first, *rest = read_isolated(data, name, MAX_SECONDS)  # a run waits for this, so a long scan gets no more
     if rest:
-        return Reading(join(reading.text for reading in (first, *rest)))
+        gaps = tuple(gap for reading in (first, *rest) for gap in reading.gaps)
+        return Reading(join(reading.text for reading in (first, *rest)), gaps=gaps)
     return replace(first, title="") if first.title == name else first
 
 

@@ -6,6 +6,7 @@ import pytest
 from docx import Document
 
 from research.sources.readers import isolation, limits, read_bytes, read_isolated
+from tests.sources.readers.containers import compound
 from tests.sources.readers.files import column, pdf, refusal, saved
 
 
@@ -24,9 +25,11 @@ CAUSES = [
     ("not the PDF file", b"<html>Sign in</html>", "a.pdf"),
     ("not text", bytes(range(256)) * 4, "a.txt"),
     (".png are not supported", b"\x89PNG\r\n", "a.png"),
-    ("not supported", archive("ppt/presentation.xml", "<a/>"), "a.pptx"),
-    ("old Office", b"\xd0\xcf\x11\xe0", "a.doc"),
-    ("password", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "a.docx"),
+    (".pages are not supported", archive("Index/Document.iwa", "a"), "a.pages"),
+    ("pack it as ZIP", b"7z\xbc\xaf", "a.7z"),
+    ("old Office", compound({"WordDocument": b"a"}), "a.doc"),
+    ("cut short", compound({"Workbook": b"a"})[:100], "a.xls"),
+    ("password", compound({"EncryptedPackage": b"a"}), "a.docx"),
 ]
 
 
