@@ -1,20 +1,26 @@
 """Bytes as text."""
 
+import re
+
 import chardet
 
-from research.sources.readers.prose import visible
+from research.sources.readers.prose import COLOUR_CODE, visible
 from research.sources.reading import Unreadable
 from research.text.messages import Message
 
-# One code page for Latin letters: with two, a short English table's "£5" is read as "Ł5".
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "euc-jp", "gb18030", "big5", "cp949"),
+    *("cp1252", "cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )
+_REGIONAL = ("cp1250", "iso8859-2", "cp1251", "koi8-r", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874")
+# A price must keep its currency: by letter counts alone, an English table's "£5" is the Polish "Ł5".
+_POUND_SIGN = re.compile(rb"(?<![A-Za-z\x80-\xff])\xa3(?: ?\d|['\x92]000|(?:m|k|bn)?[),;\r\n])")
 
 
 def decode(data: bytes) -> str:
-    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    data = re.sub(COLOUR_CODE.encode(), b"", data)
+    known = _ENCODINGS if _POUND_SIGN.search(data) else _ENCODINGS + _REGIONAL
+    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=known, compat_names=False)["encoding"]
     if encoding is None:
         raise Unreadable(Message("file_not_text", "The file is not text, or is damaged. Save it again as UTF-8 text."))
     return visible(data.decode(encoding, "replace")).replace("\r\n", "\n").replace("\r", "\n")

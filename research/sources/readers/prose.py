@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from research.text.words import UNSPACED, printable
 
 ENDS_SENTENCE = tuple(".!?。！？")
+COLOUR_CODE = r"\x1b(?:\[[\d;:?]*[A-Za-z]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B(?=\x1b\[))"  # and cursor moves
 
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_COLOUR_CODE = re.compile(COLOUR_CODE)
 _WIDE = f"[{UNSPACED}、。，：；！？「」『』（）]"
 _JOINT = re.compile(rf"(?<={_WIDE})\n(?={_WIDE})|(?:(?<=\w-)|(?<=\d–))\n(?!(?:and|or|und|oder) )(?=\w)")
 

@@ -28,12 +28,25 @@ def test_text_reads_alike_however_it_was_saved(encoding, newline):
         ("北京的销售额比去年增加了。", "gbk"),
         ("서울의 매출이 작년보다 늘었다.", "cp949"),
         ("Это отчёт о продажах за год.", "cp1251"),
+        ("Item,Price (£)", "cp1252"),
+        ("Crème £3, tea £2", "cp1252"),
+        ("Sprzedaż w Łodzi wzrosła o pięć procent.", "cp1250"),
+        ("Sprzedaż w Łodzi wzrosła o pięć procent.", "iso8859-2"),
+        ("Příliš žluťoučký kůň úpěl ďábelské ódy.", "cp1250"),
+        ("Satışlar İstanbul'da yüzde beş arttı.", "cp1254"),
+        ("Οι πωλήσεις αυξήθηκαν.", "cp1253"),
+        ("ارتفعت المبيعات هذا العام", "cp1256"),
         ("→ ★★ ⚠ ┌──┐ é", "utf-8"),
         pytest.param("plain " * 50_000 + "é", "utf-8", id="late accent"),
     ],
 )
 def test_usual_code_pages_are_understood(text, encoding):
     assert read(text.encode(encoding), "a.txt").text == text
+
+
+def test_a_short_log_is_read_without_its_colour_codes():
+    log = "\x1b]0;build\x07\x1b[2K\x1b[1;32m7 passed\x1b(B\x1b[m"
+    assert read(log, "a.txt").text == "7 passed"
 
 
 def test_text_keeps_lines_that_were_not_wrapped():
