@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from filelock import Timeout
 
 from research.documents.indexing import with_index
+from research.documents.originals import is_current
 from research.documents.storage import bytes_path, discard_all
 from research.documents.texts import remove_upload
 from research.models import Collection, Upload
@@ -31,7 +32,7 @@ def receive(collection: Collection, files: Iterable[UploadedFile]) -> None:
         for refused in same_name.filter(state=Upload.State.REFUSED):
             remove_upload(refused)
         latest = same_name.last()
-        if latest and latest.digest == upload.digest:
+        if latest and latest.digest == upload.digest and is_current(latest):
             bytes_path(upload).unlink()
         else:
             upload.save()

@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from research.documents.disk import list_files, load
 from research.documents.indexing import update_index
+from research.documents.originals import is_current, keep_original
 from research.documents.texts import remove_upload, store_readings
 from research.models import Collection, Upload, User
 from research.sources.readers import read_isolated
@@ -56,6 +57,7 @@ def _read_all(
     on_skip: Callable[[str], None],
 ) -> None:
     known = {upload.name: upload for upload in collection.uploads.all()}
+    paths = dict(files)
     with ThreadPoolExecutor(_READERS) as pool:
         for start in range(0, len(files), _FILES_A_BATCH):
             on_progress(start, len(files))
@@ -64,6 +66,8 @@ def _read_all(
             for upload in stored:
                 if upload.reason:
                     on_skip(f"Skipped {upload.name}: {upload.reason}")
+                else:
+                    keep_original(upload, paths[upload.name])
             if stored:
                 update_index(collection.pk)
 
@@ -74,7 +78,7 @@ def _read_if_changed(known: dict[str, Upload], file: tuple[str, Path]) -> tuple[
     try:
         data = load(path)
         upload.digest, upload.size = sha256(data).hexdigest(), len(data)
-        is_unchanged = name in known and known[name].digest == upload.digest
+        is_unchanged = name in known and known[name].digest == upload.digest and is_current(known[name])
         return None if is_unchanged else (upload, read_isolated(data, name))
     except Unreadable as refusal:
         upload.reason = str(refusal)

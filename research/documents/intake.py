@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from research.documents.indexing import update_index
+from research.documents.originals import keep_original
 from research.documents.storage import bytes_path, discard_all
 from research.documents.texts import clear_readings, remove_upload, store_readings
 from research.models import Collection, Upload
@@ -64,6 +65,7 @@ def _read_and_index(upload: Upload) -> str:
     try:
         readings = _read(upload)
         _hold(upload, percent=_PERCENT_WHEN_READ)
+        keep_original(upload, bytes_path(upload))
         clear_readings(upload)  # what a worker that died had stored
         store_readings(upload, readings, lambda: _hold(upload))
         rest = 100 - _PERCENT_WHEN_READ

@@ -20,8 +20,10 @@ def store_readings(upload: Upload, readings: list[Reading], before_batch: Callab
     for batch in _batches(readings):
         with transaction.atomic():
             before_batch()
-            texts = StoredText.keep_all(reading.text for reading in batch)
+            texts = StoredText.keep_readings(batch)
             Document.objects.bulk_create([_document(upload, reading, texts[reading.text]) for reading in batch])
+    upload.readers_version = Upload.READERS_VERSION
+    Upload.objects.filter(pk=upload.pk).update(readers_version=upload.readers_version)
 
 
 def clear_readings(upload: Upload) -> None:

@@ -10,6 +10,7 @@ from research.exports.elements import Run, drawable
 from research.exports.report import Quote, Reference, Report
 from research.text.inline import spans
 from research.text.languages import labels_for
+from research.text.spots import places_of
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]", re.IGNORECASE)
 
@@ -59,8 +60,8 @@ def anchor_of(number: int) -> str:
 
 def _citations(quotes: list[Quote]) -> Iterator[Run]:
     for number in sorted({quote.reference.number for quote in quotes}):
-        pages = sorted({quote.page for quote in quotes if quote.reference.number == number and quote.page})
-        where = f", {'pp' if len(pages) > 1 else 'p'}. {', '.join(map(str, pages))}" if pages else ""
+        places = places_of(quote.spot for quote in quotes if quote.reference.number == number)
+        where = f", {places}" if places else ""
         yield Run(" ")
         yield Run(f"[{number}{where}]", role="cite", anchor=anchor_of(number))
 

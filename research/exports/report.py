@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from research.drafts.draft import Draft
+from research.text.spots import Spot
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Reference:
 class Quote:
     text: str
     reference: Reference
-    page: int | None = None
+    spot: Spot = field(default_factory=Spot)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from research.access import owned_by
 from research.documents.collections import delete_collection, delete_file
+from research.documents.originals import purge_originals
 from research.engine.status import locked, set_status
 from research.models import (
     CachedPage,
@@ -70,7 +71,7 @@ def erase_collection(collection: Collection) -> None:
 
 
 def purge() -> int:
-    """Removes the reports whose time is up, stale caches, and texts that nothing holds. Counts the reports."""
+    """Removes the reports whose time is up, stale caches, and texts and files that nothing holds. Counts reports."""
     now = timezone.now()
     CachedPage.objects.filter(fetched__lte=now - PAGE_FRESH).delete()
     CachedSearch.objects.filter(fetched__lte=now - SEARCH_FRESH).delete()
@@ -86,6 +87,7 @@ def _remove(doomed: QuerySet[Query]) -> int:
         SearchText.drop_deleted_terms()
     if _remove_loose_texts() or removed:
         transaction.on_commit(_empty_write_ahead_log)
+    transaction.on_commit(purge_originals)
     return removed
 
 
@@ -100,7 +102,11 @@ def _remove_query(doomed: QuerySet[Query]) -> bool:
 
 
 def _remove_loose_texts() -> bool:
-    holders = (model.objects.filter(text=OuterRef("pk")) for model in (Source, Document, CachedPage))
+    holders = (
+        model.objects.filter(**{field: OuterRef("pk")})
+        for model in (Source, Document, CachedPage)
+        for field in ("text", "packed_regions")
+    )
     loose = StoredText.objects.filter(*(~Exists(rows) for rows in holders)).only("pk")
     digests = list(loose.values_list("pk", flat=True))
     for start in range(0, len(digests), _TEXTS_A_TRANSACTION):

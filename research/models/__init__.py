@@ -1,5 +1,5 @@
 from research.models.comments import Approval, Comment
-from research.models.documents import Collection, Document, Upload
+from research.models.documents import Collection, Correction, Document, Upload
 from research.models.drafts import DraftRevision, Instruction, Plan, QAPair, Verdict
 from research.models.installation import Installation
 from research.models.jobs import Job
@@ -20,6 +20,7 @@ __all__ = [
     "CachedSearch",
     "Collection",
     "Comment",
+    "Correction",
     "Document",
     "DraftRevision",
     "Heartbeat",

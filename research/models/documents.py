@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from research.models.fields import MessageField
 from research.models.sources import Described, StoredText
+from research.text.spots import Spot
 
 
 class Collection(models.Model):
@@ -37,6 +38,7 @@ class Upload(models.Model):
         REFUSED = "refused", _("Not read")
 
     PENDING = (State.WAITING, State.READING)
+    READERS_VERSION = 1  # raise it when files that were read before are worth reading again
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="uploads")
     name = models.TextField()
@@ -44,7 +46,8 @@ class Upload(models.Model):
     size = models.PositiveBigIntegerField()
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     reason = MessageField()
-    stored_as = models.UUIDField(default=uuid.uuid4)  # names its bytes on disk, which are kept until they are read
+    stored_as = models.UUIDField(default=uuid.uuid4)  # names its bytes on disk, while they wait to be read
+    readers_version = models.PositiveSmallIntegerField(default=0)  # of those that read it
     percent = models.PositiveSmallIntegerField(default=0)
     lease = models.UUIDField(null=True)
     lease_until = models.DateTimeField(null=True)
@@ -69,6 +72,22 @@ class Document(Described):
     def __str__(self) -> str:
         return self.title
 
+    def spot(self, start: int, end: int) -> Spot:
+        return self.layout.spot(start, end, page=self.page_at(start) or 0, name=self.address)
+
     @property
     def address(self) -> str:
         return f"{self.upload.name}#{self.external_id}" if self.external_id else self.upload.name
+
+
+class Correction(models.Model):
+    """A document's title or date as a person gave it. It goes by the file's name, so as to outlive a re-upload."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="corrections")
+    name = models.TextField()
+    external_id = models.TextField(blank=True)
+    given = models.JSONField(default=dict)  # "title", "published" or both
+    as_read = models.JSONField(default=dict)  # the same, as the reader had them
+
+    def __str__(self) -> str:
+        return self.name

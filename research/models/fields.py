@@ -17,3 +17,18 @@ class MessageField(models.JSONField):
 
     def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
         return from_json(super().from_db_value(value, expression, connection))
+
+
+class MessagesField(MessageField):
+    """Holds a list of messages, which stay apart."""
+
+    def __init__(self, **options: Any) -> None:
+        options.setdefault("default", list)
+        super().__init__(**options)
+
+    def get_prep_value(self, value: Any) -> Any:
+        return [to_json(message) for message in value]
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        stored = models.JSONField.from_db_value(self, value, expression, connection)
+        return [from_json(message) for message in stored or ()]

@@ -1,12 +1,15 @@
 from bisect import bisect_right
 from collections.abc import Iterable
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import Self
 
 from django.db import models
 
-from research.models.fields import MessageField
+from research.models.fields import MessageField, MessagesField
+from research.sources.layout import Layout, pack
 from research.sources.reading import Reading
+from research.text.spots import Spot
 
 
 class StoredText(models.Model):
@@ -33,6 +36,11 @@ class StoredText(models.Model):
         cls.objects.bulk_create(texts.values(), ignore_conflicts=True)
         return texts
 
+    @classmethod
+    def keep_readings(cls, readings: Iterable[Reading]) -> dict[str, Self]:
+        """Their texts, and the regions that `description_of` points to."""
+        return cls.keep_all(content for read in readings for content in (read.text, pack(read.regions) or read.text))
+
 
 class Described(models.Model):
     """What a reader found out about a text."""
@@ -42,6 +50,8 @@ class Described(models.Model):
     published = models.DateField(null=True)
     page_starts = models.JSONField(default=list)
     links = models.JSONField(default=list)  # the label and address of each link in a page's main text
+    gaps = MessagesField()  # what could not be read
+    packed_regions = models.ForeignKey(StoredText, models.PROTECT, null=True, related_name="+")  # large, so apart
 
     class Meta:
         abstract = True
@@ -49,15 +59,30 @@ class Described(models.Model):
     def page_at(self, offset: int) -> int | None:
         return max(1, bisect_right(self.page_starts, offset)) if self.page_starts else None
 
+    @cached_property
+    def layout(self) -> Layout:
+        return _layout(self.packed_regions_id) if self.packed_regions_id else Layout()
+
+
+@lru_cache(maxsize=32)
+def _layout(digest: str) -> Layout:
+    return Layout(StoredText.objects.values_list("content", flat=True).get(pk=digest))
+
 
 def description_of(read: Described | Reading) -> dict[str, object]:
-    """The fields of `Described`, to carry over to another row."""
+    """The fields of `Described`, to carry over to another row. A reading's regions need `StoredText.keep_readings`."""
+    if isinstance(read, Reading):
+        regions = StoredText.digest_of(pack(read.regions)) if read.regions else None
+    else:
+        regions = read.packed_regions_id
     return {
         "title": read.title,
         "publisher": read.publisher,
         "published": read.published,
         "page_starts": list(read.page_starts),
         "links": [list(link) for link in read.links],
+        "gaps": list(read.gaps),
+        "packed_regions_id": regions,
     }
 
 
@@ -73,6 +98,9 @@ class Source(Described):
     kind = models.CharField(max_length=10, choices=Kind)
     url = models.TextField()  # a file's name, with "#id" for a row of a corpus
     text = models.ForeignKey(StoredText, models.PROTECT, null=True, related_name="sources")
+    original = models.CharField(max_length=64, blank=True)  # the digest of the file that was uploaded
+    member = models.TextField(blank=True)  # the document's `external_id` within that file
+    collection = models.ForeignKey("Collection", models.SET_NULL, null=True, related_name="+")
     reason = MessageField()  # why it could not be read
     fingerprint = models.JSONField(default=list)
     copy_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="copies")
@@ -86,6 +114,14 @@ class Source(Described):
 
     def __str__(self) -> str:
         return self.title or self.url
+
+    def spot(self, start: int, end: int) -> Spot:
+        return self.layout.spot(start, end, page=self.page_at(start) or 0, name=self.url)
+
+    @property
+    def file_name(self) -> str:
+        """Of the upload, which may be an archive or a mail that holds this source."""
+        return self.url.removesuffix(f"#{self.member}") if self.member else self.url
 
     @property
     def origin(self) -> int:

@@ -66,7 +66,8 @@ def build_report(query: Query, revision: DraftRevision, texts: dict[str, str] | 
             published=source.published,
             read=localdate(source.read_at),
         )
-        quotes[quote_id] = Quote(texts[quote_id], reference, source.page_at(Place.of(quote_id).start))
+        place = Place.of(quote_id)
+        quotes[quote_id] = Quote(texts[quote_id], reference, source.spot(place.start, place.end))
     is_final, written = revision.pk == query.report_id, localdate(revision.created)
     partial = why_partial(revision) if is_final and query.status == Status.PARTIAL else ""
     answer = query.answer if is_final else ""

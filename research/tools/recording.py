@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Any
 
 from django.db import transaction
 
-from research.models import Document, Query, Source, StoredText
+from research.models import Collection, Document, Query, Source, StoredText
 from research.models.sources import description_of
 from research.sources.copies import are_copies, fingerprint, may_hold_a_copy
 from research.sources.editions import are_editions
+from research.sources.layout import pack
 from research.sources.preference import is_primary
 from research.sources.web.pages import Page
 from research.text.words import printable
@@ -25,18 +27,20 @@ class Entry:
     content: str = ""
     reason: str = ""
     description: dict[str, object] = field(default_factory=dict)
+    packed_regions: str = ""  # a page's; a document's are stored already
 
     @classmethod
     def of_document(cls, document: Document, content: str) -> "Entry":
-        return cls(Source.Kind.FILE, document.address, content, description=description_of(document))
+        upload = document.upload
+        file = {"original": upload.digest, "member": document.external_id, "collection_id": upload.collection_id}
+        return cls(Source.Kind.FILE, document.address, content, description=description_of(document) | file)
 
 
 def page_entry(page: Page) -> Entry:
     if page.reading is None:
         return Entry(Source.Kind.PAGE, printable(page.url), reason=page.reason)
-    return Entry(
-        Source.Kind.PAGE, printable(page.final_url), page.reading.text, description=description_of(page.reading)
-    )
+    url, reading = printable(page.final_url), page.reading
+    return Entry(Source.Kind.PAGE, url, reading.text, "", description_of(reading), pack(reading.regions))
 
 
 def document_entry(document: Document) -> Entry:
@@ -63,7 +67,8 @@ def _add(query: Query, entries: list[Entry]) -> list[Source]:
         earlier = query.sources.filter(copy_of=None).exclude(text=None).values_list("pk", "fingerprint")
         originals = [(pk, sketch) for pk, sketch in earlier if may_hold_a_copy(pooled, sketch)]
         known = list(query.sources.filter(url__in=[entry.url for entry in entries]))
-        texts = StoredText.keep_all(entry.content for entry in entries if entry.content)
+        texts = StoredText.keep_all(text for entry in entries for text in (entry.content, entry.packed_regions) if text)
+        _forget_deleted(entries)
         for index in sorted(range(len(entries)), key=lambda index: _precedence(entries[index])):
             entry = entries[index]
             versions = [source for source in known if (source.kind, source.url) == (entry.kind, entry.url)]
@@ -73,6 +78,16 @@ def _add(query: Query, entries: list[Entry]) -> list[Source]:
             if source.copy_of_id is None:
                 originals.append((source.pk, source.fingerprint))
     return [recorded[index] for index in range(len(entries))]
+
+
+def _forget_deleted(entries: list[Entry]) -> None:
+    """A document may have been deleted since it was read, and its regions and its collection with it."""
+    for name, table in (("packed_regions_id", StoredText), ("collection_id", Collection)):
+        wanted: set[Any] = {entry.description.get(name) for entry in entries} - {None}
+        gone = wanted - set(table.objects.filter(pk__in=wanted).values_list("pk", flat=True))
+        for entry in entries:
+            if entry.description.get(name) in gone:
+                entry.description[name] = None
 
 
 def _precedence(entry: Entry) -> tuple[bool, str]:

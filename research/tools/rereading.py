@@ -34,6 +34,7 @@ def reread(query: Query, *, source: int, quotes: list[str]) -> dict[str, Any]:
     successor = record(query, [entry])[0]
     if successor.stale_quotes:  # it has gone back to an earlier version, whose quotes stay withdrawn
         address = {"kind": successor.kind, "url": successor.url, "excluded": successor.excluded}
+        address |= {"original": successor.original, "member": successor.member, "collection": successor.collection}
         successor = query.sources.create(**address, **description_of(successor), text=successor.text)
     query.sources.filter(pk=successor.pk).exclude(pk=old.origin).update(copy_of=old.origin)
     query.sources.filter(pk=old.pk).update(stale_quotes=sorted({*old.stale_quotes, *stale}))

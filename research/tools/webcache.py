@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from datetime import date, timedelta
 from functools import lru_cache
 from hashlib import sha256
@@ -137,7 +137,7 @@ def _page_key(url: str) -> str:
 def _as_page(url: str, row: CachedPage) -> Page:
     links = tuple((label, address) for label, address in row.links)
     reading = Reading(row.text.content, row.title, row.publisher, row.published, tuple(row.page_starts), links=links)
-    return Page(url, row.final_url, reading)
+    return Page(url, row.final_url, replace(reading, regions=tuple(row.layout), gaps=tuple(row.gaps)))
 
 
 def _keep(pages: list[Page]) -> None:
@@ -145,7 +145,7 @@ def _keep(pages: list[Page]) -> None:
     if not readings:
         return
     with transaction.atomic():
-        texts = StoredText.keep_all(reading.text for _, reading in readings.values())
+        texts = StoredText.keep_readings(reading for _, reading in readings.values())
         rows = [
             CachedPage(
                 key=key, final_url=url, text=texts[reading.text], fetched=timezone.now(), **description_of(reading)

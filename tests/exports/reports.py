@@ -13,6 +13,7 @@ from pypdf import PdfReader
 from research.drafts.draft import SUMMARY_ID, Block, Draft, Section, Sentence, State
 from research.exports.formats import FORMATS, ExportOptions
 from research.exports.report import Quote, Reference, Report
+from research.text.spots import Spot
 
 SURVEY = Reference(
     1, "Heat pump survey", "https://example.org/survey?a=1&b=2", "", "example.org", date(2025, 3, 4), date(2026, 1, 9)
@@ -21,8 +22,8 @@ TRIAL = Reference(2, "Field trial", file_name="trial.pdf", published=date(2023, 
 QUOTES = {
     "sales": Quote("Sales rose by 12% in 2024, the *third* rise in a row.", SURVEY),
     "cost": Quote("A typical installation costs 11,000 euros.", SURVEY),
-    "cold": Quote("Efficiency stayed above 2.0 at −15 °C.", TRIAL, 4),
-    "rival": Quote("The median installation cost 14,500 euros.", TRIAL, 9),
+    "cold": Quote("Efficiency stayed above 2.0 at −15 °C.", TRIAL, Spot(page=4)),
+    "rival": Quote("The median installation cost 14,500 euros.", TRIAL, Spot(page=9)),
 }
 
 

@@ -12,7 +12,6 @@ from django.db.models import Model
 
 from research.models import Heartbeat
 from research.models.fields import MessageField
-from research.text.messages import to_json
 
 Table = type[Model]
 _NOT_CARRIED = ("auth", "contenttypes", "sessions")  # migrations make the first two; a session dies with its secret key
@@ -31,9 +30,9 @@ def schema_version() -> list[str]:
 
 def dump_rows(table: Table) -> Iterator[bytes]:
     """Not Django's serializers, which cut times to milliseconds and load one row a statement."""
-    messages = [field.name for field in table._meta.fields if isinstance(field, MessageField)]
+    messages = [field for field in table._meta.fields if isinstance(field, MessageField)]
     for row in table._base_manager.order_by("pk").values().iterator(_BATCH):
-        row |= {name: to_json(row[name]) for name in messages}
+        row |= {field.name: field.get_prep_value(row[field.name]) for field in messages}
         yield json.dumps(row, default=str).encode() + b"\n"
 
 
