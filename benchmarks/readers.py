@@ -1,6 +1,8 @@
-"""Scores the readers on real files: python -m benchmarks.readers FOLDER
+"""Scores the readers on real files: python -m benchmarks.readers PATH [--only TEXT]
 
-FOLDER holds the files and expected.jsonl, with rows of {file, must_contain, must_not_contain, refuse}.
+PATH is a JSONL file beside the files that it names, or a folder that holds one as expected.jsonl. A row is
+{file, must_contain, must_not_contain, refuse} or {file, must_have, must_not_have, must_warn}. With `must_warn`, a
+notice of what was not read stands in for missing text. Rows with a `stage` are about reports, and are left out.
 """
 
 import argparse
@@ -17,35 +19,44 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
-def read(path: Path) -> tuple[str, str]:
-    """The text, or why there is none."""
+def read(path: Path) -> tuple[str, bool, str]:
+    """The text, whether it comes with a notice, and why there is none."""
     try:
-        return folded(" ".join(reading.text for reading in read_isolated(path.read_bytes(), path.name))), ""
+        readings = read_isolated(path.read_bytes(), path.name)
     except Unreadable as refusal:
-        return "", str(refusal)
+        return "", False, str(refusal)
+    return folded(" ".join(one.text for one in readings)), any(one.gaps for one in readings), ""
 
 
 def score(folder: Path, row: dict) -> Counter[str]:
-    text, refusal = read(folder / row["file"])
-    if row["refuse"]:
+    text, has_gaps, refusal = read(folder / row["file"])
+    if row.get("refuse"):
         print(f"{row['file']}: {refusal or 'NOT REFUSED'}")
-        return Counter(refusals=1, named=int(row["refuse"] in refusal))
-    missed = [snippet for snippet in row["must_contain"] if folded(snippet) not in text]
-    leaked = [snippet for snippet in row["must_not_contain"] if folded(snippet) in text]
-    if missed or leaked:
+        is_named = int(row["refuse"] in refusal)
+        return Counter(rows=1, held=is_named, refusals=1, named=is_named)
+    wanted = row.get("must_contain", []) + row.get("must_have", [])
+    unwanted = row.get("must_not_contain", []) + row.get("must_not_have", [])
+    missed = [snippet for snippet in wanted if folded(snippet) not in text]
+    leaked = [snippet for snippet in unwanted if folded(snippet) in text]
+    holds = not (refusal or leaked) and (not missed or bool(row.get("must_warn") and has_gaps))
+    if not holds:
         print(f"{row['file']}: {refusal or f'missed {missed}, leaked {leaked}'}")
-    wanted, unwanted = len(row["must_contain"]), len(row["must_not_contain"])
-    return Counter(snippets=wanted, found=wanted - len(missed), boilerplate=unwanted, leaked=len(leaked))
+    counts = Counter(snippets=len(wanted), found=len(wanted) - len(missed), unwanted=len(unwanted), leaked=len(leaked))
+    return counts + Counter(rows=1, held=int(holds))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    rows = map(json.loads, (folder / "expected.jsonl").read_bytes().splitlines())
-    total = sum((score(folder, row) for row in rows), Counter[str]())
-    for part, whole in (("found", "snippets"), ("leaked", "boilerplate"), ("named", "refusals")):
-        print(f"{whole} {part}: {total[part]} of {total[whole]} ({total[part] / max(1, total[whole]):.1%})")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("path", type=Path)
+    parser.add_argument("--only", default="", metavar="TEXT", help="only the files with this in their name")
+    given = parser.parse_args()
+    listing = given.path / "expected.jsonl" if given.path.is_dir() else given.path
+    rows = (json.loads(line) for line in listing.read_bytes().splitlines() if line.strip())
+    chosen = (row for row in rows if given.only in row["file"] and "stage" not in row)
+    total = sum((score(listing.parent, row) for row in chosen), Counter[str]())
+    for part, whole in (("held", "rows"), ("found", "snippets"), ("leaked", "unwanted"), ("named", "refusals")):
+        if total[whole]:
+            print(f"{whole} {part}: {total[part]} of {total[whole]} ({total[part] / total[whole]:.1%})")
 
 
 if __name__ == "__main__":
