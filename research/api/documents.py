@@ -1,8 +1,11 @@
 """Collections, and the files in them."""
 
+from datetime import date
 from typing import Any, Literal
 from uuid import UUID
 
+from django.db.models import F
+from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from ninja import File, Router, Status, UploadedFile
 from ninja.errors import HttpError
@@ -10,14 +13,19 @@ from pydantic import BaseModel, Field
 
 from research.access import Role, teams_of, visible_collections
 from research.api.errors import answers
-from research.api.fields import Given, Number, Words
+from research.api.fields import Given, Number, Text, Words
 from research.api.guards import EDITOR, OWNER, Call
 from research.documents import collections
+from research.documents.corrections import correct
+from research.documents.originals import download
 from research.engine.uploads import add_files
 from research.library.deleting import erase_collection, erase_file
 from research.models import Collection, Upload
+from research.sources.readers.limits import LONGEST_TITLE
 
 router = Router(tags=["Documents"])
+_FILE = "/collections/{collection_id}/files/{upload_id}"
+_BYTES = {"responses": {200: {"description": "The file", "content": {"application/octet-stream": {}}}}}
 
 
 class NewCollection(Given):
@@ -37,6 +45,18 @@ class StoredFile(BaseModel):
     size: int
     state: Literal[*Upload.State.values]  # type: ignore[valid-type]
     reason: str = Field(description="Why it was refused")
+
+
+class Described(BaseModel):
+    part: str = Field(description="Its path within an archive or a mail, or its id in a corpus. Otherwise empty")
+    title: str
+    published: date | None
+
+
+class Corrected(Given):
+    part: Text = ""
+    title: Text = Field("", max_length=LONGEST_TITLE, description="Empty for the title that was read")
+    published: date | None = Field(None, description="Null for undated")
 
 
 @router.get("/collections", response=answers(list[DocumentCollection]))
@@ -73,8 +93,31 @@ def upload_files(request: Call, collection_id: UUID, files: File[list[UploadedFi
     return Status(201, list_files(request, collection_id))
 
 
-@router.delete("/collections/{collection_id}/files/{upload_id}", response=answers(None, 204), auth=EDITOR)
+@router.delete(_FILE, response=answers(None, 204), auth=EDITOR)
 def delete_file(request: Call, collection_id: UUID, upload_id: int) -> Any:
     """Reports keep what they quoted."""
     erase_file(get_object_or_404(request.collection.uploads, pk=upload_id))
     return Status(204, None)
+
+
+@router.get(f"{_FILE}/original", response=answers(None), openapi_extra=_BYTES)
+def download_file(request: Call, collection_id: UUID, upload_id: int) -> HttpResponseBase:
+    """The file as it was uploaded. Version 0.1.0 kept none."""
+    upload = get_object_or_404(request.collection.uploads, pk=upload_id)
+    return download(upload.digest, upload.name)
+
+
+@router.get(f"{_FILE}/documents", response=answers(list[Described]))
+def list_documents(request: Call, collection_id: UUID, upload_id: int) -> Any:
+    """One for most files; one for each file of an archive or row of a corpus."""
+    documents = get_object_or_404(request.collection.uploads, pk=upload_id).documents
+    return list(documents.order_by("external_id").values("title", "published", part=F("external_id")))
+
+
+@router.patch(f"{_FILE}/documents", response=answers(Described), auth=EDITOR)
+def correct_document(request: Call, collection_id: UUID, upload_id: int, given: Corrected) -> Any:
+    """Changes the fields that you send. Searches and later reports follow."""
+    upload = get_object_or_404(request.collection.uploads, pk=upload_id)
+    changes = given.model_dump(exclude_unset=True, exclude={"part"})
+    document = correct(upload, given.part, {name: str(value or "") for name, value in changes.items()})
+    return {"part": given.part, "title": document.title, "published": document.published}

@@ -27,6 +27,11 @@ class QAPair(BaseModel):
 class Citation(BaseModel):
     source_id: int
     quote: str
+    page: int | None = Field(description="Where the quote begins, counted from 1")
+    slide: int | None
+    sheet: str | None
+    row: int | None
+    recognised: bool = Field(description="Whether it was read from a picture, by OCR")
 
 
 class Claim(BaseModel):

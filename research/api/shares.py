@@ -35,7 +35,7 @@ class NewShare(Given):
     days: int | None = Field(default=None, ge=1, le=links.LONGEST_DAYS, description="Until a link expires")
     comments: bool = Field(default=False, description="A link shows the comments")
     revisions: bool = Field(default=False, description="A link shows the other revisions")
-    files: bool = Field(default=False, description="A link shows whole uploaded files")
+    files: bool = Field(default=False, description="A link shows the whole text of your own files that are cited")
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:

@@ -1,11 +1,15 @@
 """Keeps each file that was read, once by its hash, for as long as an upload or a report's source needs it."""
 
 import logging
+from collections.abc import AsyncIterator
 from hashlib import sha256
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO
 
+from asgiref.sync import sync_to_async
 from django.conf import settings
+from django.http import Http404, StreamingHttpResponse
+from django.utils.http import content_disposition_header
 from filelock import FileLock
 
 from research.models import Source, Upload
@@ -55,6 +59,26 @@ def keep_bytes(digest: str, file: IO[bytes]) -> bool:
         finally:
             unfinished.unlink(missing_ok=True)
     return found.hexdigest() == digest
+
+
+def download(digest: str, name: str) -> StreamingHttpResponse:
+    """Always to be saved, never shown, since an uploaded page could run its scripts as this site."""
+    if not has_original(digest):
+        raise Http404
+    path, name = original_path(digest), " ".join(PurePosixPath(name).name.split())
+    headers = {
+        "Content-Disposition": content_disposition_header(as_attachment=True, filename=name),
+        "Content-Length": path.stat().st_size,
+        "Cache-Control": "private, no-store",
+    }
+    return StreamingHttpResponse(_chunks(path), content_type="application/octet-stream", headers=headers)
+
+
+async def _chunks(path: Path) -> AsyncIterator[bytes]:
+    """Under ASGI, Django would read a plain file whole before it sent any."""
+    with path.open("rb") as file:
+        while chunk := await sync_to_async(file.read, thread_sensitive=False)(_CHUNK):
+            yield chunk
 
 
 def needed_originals() -> set[str]:

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from research.access import Role, Visitor, editable_collections, owns, teams_of, visible_collections
-from research.models import Collection, Query
+from research.models import Collection, Query, Source
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,38 @@ def collections_of(query: Query) -> QuerySet[Collection]:
     return chosen.filter(pk__in=visible_collections(query.owner)) if query.owner else chosen
 
 
+def may_see_whole(user: Visitor, source: Source) -> bool:
+    """Sharing a report shares what it cites of a file. The rest is for those who may see the file's collection."""
+    if source.kind != Source.Kind.FILE:
+        return True
+    if source.collection_id:
+        return visible_collections(user).filter(pk=source.collection_id).exists()
+    return not source.is_withheld and owns(user, source.query)
+
+
+def may_pass_on(source: Source) -> bool:
+    """Whether the report's owner may show a file to a link's holders: only one who decides who sees its collection."""
+    owner = source.query.owner
+    if source.collection is None:
+        return not source.is_withheld
+    return _may_manage(owner, source.collection) if owner else source.collection.owner_id is None
+
+
+def withhold_from_outsiders(collection: Collection) -> None:
+    """Before it is deleted, which must not open its files to those who had lost it."""
+    for query in Query.objects.filter(sources__collection=collection).distinct():
+        if query.owner and not visible_collections(query.owner).filter(pk=collection.pk).exists():
+            query.sources.filter(collection=collection).update(is_withheld=True)
+
+
 def rights_to(user: Visitor, collection_id: UUID, needs: Role = Role.VIEWER) -> Rights:
     collection = get_object_or_404(visible_collections(user), pk=collection_id)
     may_edit = editable_collections(user).filter(pk=collection_id).exists()
-    may_manage = owns(user, collection) or teams_of(user, Role.OWNER).filter(collections=collection).exists()
+    may_manage = _may_manage(user, collection)
     if (needs >= Role.EDITOR and not may_edit) or (needs >= Role.OWNER and not may_manage):
         raise PermissionDenied
     return Rights(collection, may_edit, may_manage)
+
+
+def _may_manage(user: Visitor, collection: Collection) -> bool:
+    return owns(user, collection) or teams_of(user, Role.OWNER).filter(collections=collection).exists()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from django.db import transaction
 
+from research.documents.corrections import apply_corrections
 from research.documents.storage import bytes_path
 from research.models import Document, StoredText, Upload
 from research.models.sources import description_of
@@ -21,7 +22,9 @@ def store_readings(upload: Upload, readings: list[Reading], before_batch: Callab
         with transaction.atomic():
             before_batch()
             texts = StoredText.keep_readings(batch)
-            Document.objects.bulk_create([_document(upload, reading, texts[reading.text]) for reading in batch])
+            documents = [_document(upload, reading, texts[reading.text]) for reading in batch]
+            apply_corrections(upload, documents)
+            Document.objects.bulk_create(documents)
     upload.readers_version = Upload.READERS_VERSION
     Upload.objects.filter(pk=upload.pk).update(readers_version=upload.readers_version)
 

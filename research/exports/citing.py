@@ -60,8 +60,9 @@ def anchor_of(number: int) -> str:
 
 def _citations(quotes: list[Quote]) -> Iterator[Run]:
     for number in sorted({quote.reference.number for quote in quotes}):
-        places = places_of(quote.spot for quote in quotes if quote.reference.number == number)
-        where = f", {places}" if places else ""
+        spots = [quote.spot for quote in quotes if quote.reference.number == number]
+        notes = (places_of(spots), "OCR" if any(spot.is_recognised for spot in spots) else "")
+        where = "".join(f", {note}" for note in notes if note)
         yield Run(" ")
         yield Run(f"[{number}{where}]", role="cite", anchor=anchor_of(number))
 

@@ -10,7 +10,9 @@ from django.utils.translation import gettext as _
 
 from research.access import owned_by
 from research.documents.collections import delete_collection, delete_file
+from research.documents.corrections import corrections_of
 from research.documents.originals import purge_originals
+from research.documents.rights import withhold_from_outsiders
 from research.engine.status import locked, set_status
 from research.models import (
     CachedPage,
@@ -62,10 +64,13 @@ def erase(query_id: UUID) -> None:
 def erase_file(upload: Upload) -> None:
     """Its text goes too, unless a report quotes it."""
     delete_file(upload)
+    if not Upload.objects.filter(collection=upload.collection_id, name=upload.name).exists():
+        corrections_of(upload).delete()
     purge()
 
 
 def erase_collection(collection: Collection) -> None:
+    withhold_from_outsiders(collection)
     delete_collection(collection)
     purge()
 

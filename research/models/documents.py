@@ -86,6 +86,7 @@ class Correction(models.Model):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="corrections")
     name = models.TextField()
     external_id = models.TextField(blank=True)
+    digest = models.CharField(max_length=64, blank=True)  # of the file that `as_read` came from
     given = models.JSONField(default=dict)  # "title", "published" or both
     as_read = models.JSONField(default=dict)  # the same, as the reader had them
 

@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import Self
 
 from django.db import models
+from django.db.models.functions import Substr
 
 from research.models.fields import MessageField, MessagesField
 from research.sources.layout import Layout, pack
@@ -24,6 +25,12 @@ class StoredText(models.Model):
     @staticmethod
     def digest_of(content: str) -> str:
         return sha256(content.encode()).hexdigest()
+
+    @classmethod
+    def stretch(cls, digest: str | None, start: int, end: int) -> str:
+        """Cut by the database, as the whole may be a book."""
+        part = Substr("content", start + 1, max(0, end - start))
+        return cls.objects.filter(pk=digest or "").values_list(part, flat=True).first() or ""
 
     @classmethod
     def keep(cls, content: str) -> Self:
@@ -101,6 +108,7 @@ class Source(Described):
     original = models.CharField(max_length=64, blank=True)  # the digest of the file that was uploaded
     member = models.TextField(blank=True)  # the document's `external_id` within that file
     collection = models.ForeignKey("Collection", models.SET_NULL, null=True, related_name="+")
+    is_withheld = models.BooleanField(default=False)  # its collection was deleted while closed to the report's owner
     reason = MessageField()  # why it could not be read
     fingerprint = models.JSONField(default=list)
     copy_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="copies")

@@ -80,11 +80,19 @@ def why_partial(revision: DraftRevision) -> str:
     return "The research stopped at its cap on tokens, money or time."
 
 
+def _citation_as_json(citations: Citations, quote_id: str, text: str) -> dict[str, Any]:
+    place = Place.of(quote_id)
+    spot = citations.source(quote_id).spot(place.start, place.end)
+    where = {name: getattr(spot, name) or None for name in ("page", "slide", "sheet", "row")}
+    return {"source_id": place.source_id, "quote": text, **where, "recognised": spot.is_recognised}
+
+
 def run_as_json(query: Query, revision: DraftRevision | None = None) -> dict[str, Any]:
     """With `revision`, that one is the report and the later ones are left out."""
     texts = quote_texts(query)
     revisions = list(query.revisions.filter(number__lte=revision.number) if revision else query.revisions.all())
     written = {row.pk: write_markdown(build_report(query, row, texts)) for row in revisions}
+    citations = Citations(query, *(row.draft for row in revisions[-1:]))
     findings = findings_of(query)
     counted = ("calls", "input_tokens", "output_tokens", "searches")
     usage = query.passes.aggregate(*(Sum(name) for name in counted))
@@ -112,7 +120,7 @@ def run_as_json(query: Query, revision: DraftRevision | None = None) -> dict[str
                 "text": plain(claim.text),
                 "state": claim.state.value,
                 "reason": claim.reason,
-                "citations": [{"source_id": source_of(quote), "quote": texts[quote]} for quote in claim.cites],
+                "citations": [_citation_as_json(citations, quote, texts[quote]) for quote in claim.cites],
             }
             for claim in (revisions[-1].draft.claims if revisions else [])
         ],

@@ -14,6 +14,7 @@ _FEATURES = (
     "operations",
     "sharing",
     "steering",
+    "viewer",
 )
 
 urlpatterns = [path("", include(f"research.web.{feature}.urls")) for feature in _FEATURES]

@@ -2,13 +2,17 @@
 
 import re
 from dataclasses import dataclass
+from hashlib import sha256
+from io import BytesIO
 from uuid import uuid4
 
 import pytest
 from django.db import connection, transaction
+from django.http import HttpResponse
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
+from research.documents.originals import keep_bytes
 from research.engine.health import Health
 from research.models import Collection, Invitation, Query, Source
 from research.teams.invitations import invite
@@ -72,6 +76,8 @@ RULES = {
     f"{COLLECTION}delete/": {"GET": OWNER, "POST": OWNER},
     f"{COLLECTION}files/": {"GET": VIEWER, "POST": EDITOR},
     f"{COLLECTION}files/<upload_id>/": {"GET": VIEWER},
+    f"{COLLECTION}files/<upload_id>/details/": {"GET": VIEWER, "POST": EDITOR},
+    f"{COLLECTION}files/<upload_id>/original/": {"GET": VIEWER},
     f"{COLLECTION}files/<upload_id>/delete/": {"POST": EDITOR},
     REPORT: {"GET": VIEWER},
     f"{REPORT}live/": {"GET": VIEWER},
@@ -84,6 +90,8 @@ RULES = {
     f"{REPORT}download/": {"GET": VIEWER},
     f"{REPORT}sources/": {"GET": VIEWER},
     f"{REPORT}sources/<source_id>/": {"GET": VIEWER},
+    f"{REPORT}sources/<source_id>/original/": {"GET": VIEWER},
+    f"{REPORT}sources/<source_id>/pages/<page>/": {"GET": VIEWER},
     f"{REPORT}sources/<source_id>/exclude/": {"POST": EDITOR},
     f"{REPORT}sources/<source_id>/include/": {"POST": EDITOR},
     f"{REPORT}control/<action>/": {"POST": EDITOR},
@@ -128,6 +136,8 @@ RULES = {
     "api/v1/collections/<collection_id>": {"DELETE": OWNER},
     "api/v1/collections/<collection_id>/files": {"GET": VIEWER, "POST": EDITOR},
     "api/v1/collections/<collection_id>/files/<upload_id>": {"DELETE": EDITOR},
+    "api/v1/collections/<collection_id>/files/<upload_id>/original": {"GET": VIEWER},
+    "api/v1/collections/<collection_id>/files/<upload_id>/documents": {"GET": VIEWER, "PATCH": EDITOR},
     "api/v1/queries": {"GET": ACCOUNT, "POST": ACCOUNT},
     API: {"GET": VIEWER, "PATCH": EDITOR, "DELETE": OWNER},
     f"{API}/status": {"GET": VIEWER},
@@ -167,6 +177,7 @@ CASES = [(route, method, allowed) for route, rule in RULES.items() for method, a
 QUERY_STRINGS = {f"{API}/diff": "?old=1&new=2", f"{API}/export": "?format=md"}
 QUESTION = "Should we close the northern depot?"
 PRIVATE_WORDS = (QUESTION, "Energy", "Board papers", "Ask legal")
+DIGEST = sha256().hexdigest()
 MISSING = {"query_id": uuid4(), "collection_id": uuid4(), "team_id": 0, "token_id": 0}
 
 
@@ -212,13 +223,17 @@ class World:
                 Query.objects.update(deleted=timezone.now())
             with connection.execute_wrapper(writes := Writes()):
                 response = self.client.generic(method, path, headers=headers)
+            if response.streaming:
+                response = HttpResponse(status=response.status_code)
             response.wrote = bool(writes)
             transaction.set_rollback(True)
         return response
 
 
 @pytest.fixture
-def world(owner, outsider, standins):
+def world(owner, outsider, standins, monkeypatch):
+    monkeypatch.setattr("research.web.viewer.views.draw_page", lambda original, page: b"")
+    keep_bytes(DIGEST, BytesIO(b""))
     people = {"owner": owner, "outsider": outsider, "admin": new_user("admin", is_admin=True)}
     people |= {role: new_user(role) for role in ("editor", "viewer")}
     team, query = (
@@ -236,7 +251,7 @@ def team_values(owner, team):
         "secret": invite(owner, "new@example.com", team).split("/")[2],
         "invitation_id": Invitation.objects.get().pk,
         "collection_id": collection.pk,
-        "upload_id": collection.uploads.create(name="Board papers.md", size=1, state="ready").pk,
+        "upload_id": collection.uploads.create(name="Board papers.md", size=1, state="ready", digest=DIGEST).pk,
         "uidb36": "1",
         "key": "guess",
     }
@@ -246,11 +261,12 @@ def report_values(owner, team, query):
     section = query.report.draft.sections[1]
     claim = next(claim for claim in section.claims if claim.cites)
     source_id = int(claim.cites[0].partition("-")[0])
-    query.sources.filter(pk=source_id).update(kind=Source.Kind.FILE)
+    query.sources.filter(pk=source_id).update(kind=Source.Kind.FILE, collection=team.collections.get(), original=DIGEST)
     number = query.report.number
     return {
         "query_id": query.pk,
         "number": number,
+        "page": 1,
         "old": 1,
         "new": number,
         "action": "pause",

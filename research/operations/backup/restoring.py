@@ -13,10 +13,11 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 
 from research.documents.indexing import update_index
+from research.documents.originals import keep_bytes, needed_originals, purge_originals
 from research.documents.storage import bytes_path, discard_all, discard_index
 from research.models import Collection, Heartbeat, Job, Pass, Query, Upload, User
 from research.operations.backup.tables import carried_tables, load_rows, schema_version
-from research.operations.backup.writing import MANIFEST, rows_name, upload_name
+from research.operations.backup.writing import MANIFEST, original_name, rows_name, upload_name
 from research.refusal import Refused
 
 _DAMAGE = (
@@ -42,12 +43,15 @@ def restore_backup(path: Path, *, replace: bool = False) -> dict[str, Any]:
             _load_tables(archive)
             _free_work_in_hand()
             _unpack_waiting_files(archive)
+            _unpack_originals(archive)
             restored = set(Collection.objects.values_list("pk", flat=True))
             for collection_id in restored:
                 discard_index(collection_id)  # an index that is missing is rebuilt, but a stale one would mislead
     except _DAMAGE as error:
         cause = str(error).partition("\n")[0]
         raise Refused(f"{path} is no whole Redraft backup ({cause}). Nothing was changed. Try another copy.") from error
+    finally:
+        purge_originals()  # those of whichever installation is not here now
     for collection_id in former - restored:
         discard_all(collection_id)
     for collection_id in restored:
@@ -102,6 +106,15 @@ def _unpack_waiting_files(archive: ZipFile) -> None:
             bytes_path(upload).parent.mkdir(parents=True, exist_ok=True)
             with archive.open(upload_name(upload)) as source, bytes_path(upload).open("wb") as target:
                 shutil.copyfileobj(source, target)
+
+
+def _unpack_originals(archive: ZipFile) -> None:
+    packed = set(archive.namelist())
+    for digest in needed_originals():
+        if original_name(digest) in packed:
+            with archive.open(original_name(digest)) as file:
+                if not keep_bytes(digest, file):
+                    raise ValueError(f"{original_name(digest)} has been altered")
 
 
 def _execute(statements: list[str]) -> None:

@@ -4,15 +4,16 @@ import json
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.db import connection, transaction
 from django.utils import timezone
 
+from research.documents.originals import needed_originals, original_path
 from research.documents.storage import bytes_path
 from research.models import Upload
 from research.operations.backup.tables import Table, carried_tables, dump_rows, schema_version
@@ -49,12 +50,17 @@ def upload_name(upload: Upload) -> str:
     return f"uploads/{upload.stored_as}"
 
 
+def original_name(digest: str) -> str:
+    return f"originals/{digest}"
+
+
 def _fill(archive: ZipFile) -> dict[str, Any]:
     """A waiting file that a worker reads and removes just after the snapshot calls for a later snapshot."""
     for tries_left in reversed(range(_SNAPSHOTS)):
         with _snapshot():
             missing = _add_waiting_files(archive)
             if not (missing and tries_left):
+                _add_originals(archive)
                 counts = {table._meta.label_lower: _add_rows(archive, table) for table in carried_tables()}
                 break
     origin = {"redraft": version("redraft"), "schema": schema_version(), "made": timezone.now().isoformat()}
@@ -89,6 +95,13 @@ def _add_waiting_files(archive: ZipFile) -> list[str]:
         except FileNotFoundError:
             missing.append(upload.name)
     return missing
+
+
+def _add_originals(archive: ZipFile) -> None:
+    """Not compressed, as most are already. Version 0.1.0 kept none, and one may have been deleted just now."""
+    for digest in sorted(needed_originals()):
+        with suppress(FileNotFoundError):
+            archive.write(original_path(digest), original_name(digest), ZIP_STORED)
 
 
 def _add_rows(archive: ZipFile, table: Table) -> int:

@@ -6,11 +6,13 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from research.access import Access
+from research.access import Access, Visitor
+from research.documents.rights import may_see_whole
 from research.drafts.draft import Sentence
-from research.models import DraftRevision, QAPair, Query, Source
+from research.models import DraftRevision, QAPair, Query, Source, StoredText
 from research.reports.citations import Citations
 from research.text.quotes import Place
+from research.text.spots import Spot
 from research.web.guards import report_view
 from research.web.live.doubtful import states_to_review
 from research.web.live.prose import STATE_NAMES
@@ -28,32 +30,37 @@ class Excerpt:
     after: str
 
     @property
-    def page(self) -> int | None:
-        return self.source.page_at(self.place.start)
+    def spot(self) -> Spot:
+        return self.source.spot(self.place.start, self.place.end)
 
 
-def excerpts(citations: Citations, quote_ids: tuple[str, ...]) -> list[Excerpt]:
+def excerpts(citations: Citations, quote_ids: tuple[str, ...], reader: Visitor | None = None) -> list[Excerpt]:
+    """The words around a quote are only for a reader who may see its whole source."""
     found = []
     for quote_id in quote_ids:
         place, source = Place.of(quote_id), citations.source(quote_id)
-        text = source.text.content if source.text else ""
-        before = text[max(0, place.start - _CONTEXT) : place.start].rpartition("\n\n")[2]
-        after = text[place.end : place.end + _CONTEXT].partition("\n\n")[0]
+        around = _CONTEXT if reader and may_see_whole(reader, source) else 0
+        first = max(0, place.start - around)
+        text = StoredText.stretch(source.text_id, first, place.end + around)
+        start, end = place.start - first, place.end - first
+        before, after = text[:start].rpartition("\n\n")[2], text[end:].partition("\n\n")[0]
         if len(before) == _CONTEXT:
             before = "… " + before.split(" ", 1)[-1]
         if len(after) == _CONTEXT:
             after = after.rsplit(" ", 1)[0] + " …"
-        found.append(Excerpt(source, citations.number(quote_id), place, before, text[place.start : place.end], after))
+        found.append(Excerpt(source, citations.number(quote_id), place, before, text[start:end], after))
     return found
 
 
-def evidence_for(citations: Citations, revision: DraftRevision, claim: Sentence) -> dict[str, Any]:
+def evidence_for(
+    citations: Citations, revision: DraftRevision, claim: Sentence, reader: Visitor | None = None
+) -> dict[str, Any]:
     return {
         "claim": claim,
         "state_name": STATE_NAMES[claim.state],
         "block": next(block for block in revision.draft.blocks if claim in block.sentences),
-        "excerpts": excerpts(citations, claim.cites),
-        "rivals": excerpts(citations, claim.rivals),
+        "excerpts": excerpts(citations, claim.cites, reader),
+        "rivals": excerpts(citations, claim.rivals, reader),
         "premises": [other for other in revision.draft.claims if other.id in claim.premises],
     }
 
@@ -75,9 +82,8 @@ def sentence(request: HttpRequest, access: Access, number: int, sentence_id: str
         raise Http404
     origin, pair = origin_of(query, revision, claim)
     context = {"access": access, "query": query, "revision": revision, "origin": origin, "pair": pair}
-    return render(
-        request, "report/evidence.html", context | evidence_for(Citations(query, revision.draft), revision, claim)
-    )
+    context |= evidence_for(Citations(query, revision.draft), revision, claim, request.user)
+    return render(request, "report/evidence.html", context)
 
 
 @report_view()
@@ -89,6 +95,6 @@ def review(request: HttpRequest, access: Access) -> HttpResponse:
     if revision:
         citations = Citations(query, revision.draft)
         claims = [claim for state in states_to_review(query) for claim in revision.draft.claims if claim.state == state]
-        cases = [evidence_for(citations, revision, claim) for claim in claims]
+        cases = [evidence_for(citations, revision, claim, request.user) for claim in claims]
     context = {"access": access, "query": query, "revision": revision, "cases": cases, "tab": "review"}
     return render(request, "report/review.html", context)

@@ -1,18 +1,16 @@
-"""The Sources tab, and the stored copy of one source."""
+"""The Sources tab."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from research.access import Access
 from research.drafts.draft import Draft
 from research.models import Source
 from research.reports.citations import Citations
-from research.web.guards import report_view, whole_number
-
-_SHOWN_AROUND = 100_000  # characters; a whole book would stall the browser
+from research.web.guards import report_view
 
 
 class Entry(NamedTuple):
@@ -46,21 +44,3 @@ def _entries(sources: Iterable[Source], numbers: dict[int, int]) -> list[Entry]:
         *others, shown = sorted(rows, key=lambda row: (row.pk in numbers, bool(row.text_id), row.pk))
         entries.append(Entry(shown, numbers.get(shown.pk, 0), [other for other in others if other.text_id]))
     return entries
-
-
-@report_view()
-def stored_copy(request: HttpRequest, access: Access, source_id: int) -> HttpResponse:
-    source = get_object_or_404(access.query.sources.exclude(text=None), pk=source_id)
-    text = source.text.content if source.text else ""
-    start, end = (whole_number(request.GET.get(name, "")) or 0 for name in ("start", "end"))
-    end = max(start, end)
-    context = {
-        "source": source,
-        "before": text[max(0, start - _SHOWN_AROUND) : start],
-        "quote": text[start:end],
-        "after": text[end : end + _SHOWN_AROUND],
-        "is_cut": start > _SHOWN_AROUND or len(text) > end + _SHOWN_AROUND,
-    }
-    return render(
-        request, "report/stored_copy.html", context | {"access": access, "query": access.query, "tab": "sources"}
-    )

@@ -14,6 +14,5 @@ urlpatterns = [
     path(f"{_REPORT}revisions/<int:number>/sentences/<slug:sentence_id>/", evidence.sentence, name="sentence"),
     path(f"{_REPORT}review/", evidence.review, name="review"),
     path(f"{_REPORT}sources/", sources.listing, name="sources"),
-    path(f"{_REPORT}sources/<int:source_id>/", sources.stored_copy, name="source"),
 ]
 socket_patterns = [path(f"ws/{_REPORT}", ReportSocket.as_asgi())]

@@ -34,7 +34,7 @@ class LinkForm(forms.Form):
     )
     with_comments = forms.BooleanField(label=_("Comments, without their authors"), required=False)
     with_revisions = forms.BooleanField(label=_("All other revisions"), required=False)
-    with_files = forms.BooleanField(label=_("Cited files in full"), required=False)
+    with_files = forms.BooleanField(label=_("The whole text of my own files that it cites"), required=False)
 
     def __init__(self, query: Query, data: Any = None, pinned: str | None = None) -> None:
         current = query.shown_revision

@@ -13,6 +13,7 @@ from research.web.guards import View
 from research.web.live.evidence import evidence_for
 from research.web.live.page import answer_poll
 from research.web.sharing.showing import Showing
+from research.web.viewer.window import window_on
 
 _KEEP_THE_ADDRESS_SECRET = {"Referrer-Policy": "no-referrer", "X-Robots-Tag": "noindex, nofollow"}
 
@@ -54,4 +55,6 @@ def sentence(request: HttpRequest, showing: Showing, sentence_id: str) -> HttpRe
 
 @link_view
 def file(request: HttpRequest, showing: Showing, source_id: int) -> HttpResponse:
-    return render(request, "sharing/file.html", showing.context | {"source": showing.file(source_id)})
+    source = showing.file(source_id)
+    context = {"source": source, "window": window_on(source, request.GET)}
+    return render(request, "sharing/file.html", showing.context | context)

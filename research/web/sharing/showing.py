@@ -9,6 +9,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 
+from research.documents.rights import may_pass_on
 from research.models import Comment, DraftRevision, ShareLink, Source
 from research.web.live.sheet import Sheet
 
@@ -58,7 +59,9 @@ class Showing:
     @property
     def files(self) -> list[Source]:
         cited = self.sheet.citations.sources.values() if self.link.shows_files else ()
-        return [source for source in cited if source.kind == Source.Kind.FILE and source.text_id]
+        return [
+            source for source in cited if source.kind == Source.Kind.FILE and source.text_id and may_pass_on(source)
+        ]
 
     def file(self, source_id: int) -> Source:
         for source in self.files:
