@@ -25,12 +25,12 @@ def claim(sentence: Sentence, report: Report) -> list[Run]:
 
 def ending(sentence: Sentence, report: Report) -> list[Run]:
     """What follows a claim wherever it is shown: its citations, then its mark."""
-    return [*_citations(quotes_of(sentence.cites, report)), *_mark(sentence, report.language)]
+    return [*citations(quotes_of(sentence.cites, report)), *_mark(sentence, report.language)]
 
 
 def cell_endings(row: Sentence, width: int, report: Report) -> list[list[Run]]:
     """Each cell's citations, and in the last the row's mark."""
-    endings = [list(_citations(quotes_of(cites, report))) for cites in row.cites_by_cell(width)]
+    endings = [list(citations(quotes_of(cites, report))) for cites in row.cites_by_cell(width)]
     endings[-1] += _mark(row, report.language)
     return endings
 
@@ -41,7 +41,7 @@ def quotes_of(ids: tuple[str, ...], report: Report) -> list[Quote]:
 
 def quotation(quote: Quote, language: str) -> list[Run]:
     source = ", ".join([_name(quote.reference), *_details(quote.reference, language)])
-    return [Run(f"“{quote.text.strip()}” "), Run(f"— {source}", role="aside"), *_citations([quote])]
+    return [Run(f"“{quote.text.strip()}” "), Run(f"— {source}", role="aside"), *citations([quote])]
 
 
 def reference_entry(reference: Reference, language: str) -> list[Run]:
@@ -58,7 +58,7 @@ def anchor_of(number: int) -> str:
     return f"ref_{number}"  # Word allows no hyphen in a bookmark's name
 
 
-def _citations(quotes: list[Quote]) -> Iterator[Run]:
+def citations(quotes: list[Quote]) -> Iterator[Run]:
     for number in sorted({quote.reference.number for quote in quotes}):
         spots = [quote.spot for quote in quotes if quote.reference.number == number]
         notes = (places_of(spots), "OCR" if any(spot.is_recognised for spot in spots) else "")

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
+from research.charts import Chart
+
 # XML cannot hold most of these, and the direction overrides can make text read as something else.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\ud800-\udfff\ufeff\ufffe\uffff]")
 # No-break and ideographic spaces are part of the text, and stay.
@@ -74,7 +76,18 @@ class Table:
         return [weight / sum(weights) for weight in weights]
 
 
-Element = Heading | Paragraph | Item | Code | Table
+@dataclass(frozen=True)
+class Figure:
+    chart: Chart
+    citations: Line
+    depth: int = 0
+
+    @property
+    def caption(self) -> Line:
+        return (Run(self.chart.title, bold=True), *self.citations)
+
+
+Element = Heading | Paragraph | Item | Code | Table | Figure
 
 
 def drawable(text: str) -> str:

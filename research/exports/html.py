@@ -6,7 +6,8 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
-from research.exports.elements import Code, Element, Heading, Item, Line, Paragraph, Run, Table, text_of, tied
+from research.charts.html import chart_html
+from research.exports.elements import Code, Element, Figure, Heading, Item, Line, Paragraph, Run, Table, text_of, tied
 from research.exports.layout import language_tag, lay_out
 from research.exports.report import Report
 from research.text.inline import Span, span_html
@@ -73,7 +74,7 @@ def _close(lists: list[str], keep: int) -> Iterator[str]:
         yield f"</li></{lists.pop()}>"
 
 
-def _block(element: Heading | Paragraph | Code | Table) -> str:
+def _block(element: Heading | Paragraph | Code | Table | Figure) -> str:
     match element:
         case Heading(line, level):
             return f'<h{level} dir="auto">{_inline(line)}</h{level}>'
@@ -86,6 +87,8 @@ def _block(element: Heading | Paragraph | Code | Table) -> str:
             head = "".join(f'<th scope="col">{_inline(cell)}</th>' for cell in rows[0])
             body = "".join(f"<tr>{''.join(f'<td>{_inline(cell)}</td>' for cell in row)}</tr>\n" for row in rows[1:])
             return f'<div class="table"><table><thead><tr>{head}</tr></thead>\n<tbody>{body}</tbody></table></div>'
+        case Figure(chart, citations):
+            return chart_html(chart, _inline(citations))
 
 
 def _inline(line: Line) -> str:

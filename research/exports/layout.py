@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
+from research.charts import charts_of
 from research.drafts.draft import SUMMARY_ID, Block, Section, Sentence, State
 from research.drafts.parse import cells
 from research.exports.captions import captions_for
 from research.exports.citing import (
     anchor_of,
     cell_endings,
+    citations,
     claim,
     ending,
     quotation,
@@ -18,7 +20,19 @@ from research.exports.citing import (
     reference_entry,
     styled,
 )
-from research.exports.elements import Code, Element, Heading, Item, Paragraph, Run, Table, cell_of, drawable, line_of
+from research.exports.elements import (
+    Code,
+    Element,
+    Figure,
+    Heading,
+    Item,
+    Paragraph,
+    Run,
+    Table,
+    cell_of,
+    drawable,
+    line_of,
+)
 from research.exports.report import Report
 from research.text.languages import labels_for
 from research.text.sentences import space_after
@@ -31,7 +45,7 @@ def lay_out(report: Report, evidence: bool = False) -> list[Element]:
     labels = labels_for(report.language)
     elements = list(_opening(report))
     for section in sorted(report.draft.sections, key=lambda section: section.id != SUMMARY_ID):
-        elements += _titled(_title(section, report), (_block(b, report) for b in section.blocks if b.sentences))
+        elements += _titled(_title(section, report), _blocks(section, report))
     elements += _titled(labels.disagreement, _disagreements(report))
     elements += _titled(labels.open_questions, (Item(line_of([Run(q)])) for q in report.draft.open_questions))
     elements += _titled(labels.evidence, _evidence(report) if evidence else ())
@@ -61,6 +75,18 @@ def _title(section: Section, report: Report) -> str:
 def _titled(title: str, content: Iterable[Element]) -> list[Element]:
     elements = list(content)
     return [Heading(line_of([Run(title)]), 2), *elements] if title and elements else elements
+
+
+def _blocks(section: Section, report: Report) -> Iterator[Element]:
+    for block in section.blocks:
+        if block.sentences:
+            yield _block(block, report)
+            for chart in charts_of(_drawable(block), report.language):
+                yield Figure(chart, line_of(citations(quotes_of(chart.cites, report))), block.depth)
+
+
+def _drawable(block: Block) -> Block:
+    return replace(block, sentences=tuple(replace(each, text=drawable(each.text)) for each in block.sentences))
 
 
 def _block(block: Block, report: Report) -> Element:

@@ -6,7 +6,8 @@ from itertools import groupby
 from operator import attrgetter
 from textwrap import indent
 
-from research.exports.elements import BREAK, Code, Element, Heading, Item, Line, Paragraph, Run, Table
+from research.charts import Chart
+from research.exports.elements import BREAK, Code, Element, Figure, Heading, Item, Line, Paragraph, Run, Table
 from research.exports.layout import lay_out
 from research.exports.report import Report
 from research.text.languages import labels_for
@@ -23,6 +24,7 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_BAR_WIDTH = 30
 _BLOCK_START = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=>|#+(?: |$)|[-+*](?: |$)|-[- ]*$|\[[ xX]\] ))")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#+$)")
 
@@ -55,7 +57,7 @@ class _Writer:
                 yield "\n\n" + indent(self.block(element), margin, lambda line: line != "\n")
             follows_item = isinstance(element, Item)
 
-    def block(self, element: Heading | Paragraph | Code | Table) -> str:
+    def block(self, element: Heading | Paragraph | Code | Table | Figure) -> str:
         match element:
             case Heading(line, level):
                 return "#" * level + " " + _CLOSING_HASHES.sub(r"\\", self.inline(line))
@@ -67,6 +69,8 @@ class _Writer:
             case Table(rows):
                 header, *body = ([self.inline(cell).replace("|", "\\|") for cell in row] for row in rows)
                 return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body))
+            case Figure(chart):
+                return f"{self.opening(element.caption)}\n\n{self.block(Code(_text_bars(chart), 'text'))}"
 
     def opening(self, line: Line) -> str:
         return _BLOCK_START.sub(r"\g<0>\\", self.inline(line))
@@ -87,6 +91,16 @@ class _Writer:
         if run.anchor:
             return f"[{run.text}]({self.references})"
         return _code_span(run.text) if run.code else _MARKUP.sub(r"\\\g<0>", run.text)
+
+
+def _text_bars(chart: Chart) -> str:
+    """Bars of block characters show in every viewer and terminal, and need no second file."""
+    lines = []
+    for bar, (start, length) in zip(chart.bars, chart.extents, strict=True):
+        first, last = round(start * _BAR_WIDTH), round((start + length) * _BAR_WIDTH)
+        track = "░" * first + "█" * (last - first)
+        lines.append(f"{track:░<{_BAR_WIDTH}}  {bar.label}: {bar.text}".rstrip())
+    return "\n".join(lines)
 
 
 def _emphasis(text: str, stars: str) -> str:

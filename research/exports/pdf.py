@@ -9,9 +9,22 @@ from reportlab import platypus
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import CondPageBreak, Flowable, HRFlowable, Indenter
 
-from research.exports.elements import Code, Element, Heading, Item, Line, Paragraph, Run, Table, line_of, text_of
+from research.exports.elements import (
+    Code,
+    Element,
+    Figure,
+    Heading,
+    Item,
+    Line,
+    Paragraph,
+    Run,
+    Table,
+    line_of,
+    text_of,
+)
 from research.exports.layout import language_tag, lay_out
 from research.exports.palette import MUTED, RULE
+from research.exports.pdf_charts import drawn_chart
 from research.exports.pdf_fonts import REGULAR, Fonts, register_defaults
 from research.exports.pdf_styles import INDENT, MARGIN, PAGE, STYLES, TABLE, WIDTH
 from research.exports.pdf_text import bold, paragraph
@@ -108,6 +121,8 @@ def _flowables(element: Element, fonts: Fonts) -> Iterator[Flowable]:
             yield from _code(text, fonts)
         case Table():
             yield from (_table(part, fonts) for part in element.in_parts(_MOST_COLUMNS))
+        case Figure():
+            yield drawn_chart(element, fonts)
 
 
 def _item(item: Item, fonts: Fonts) -> Iterator[Flowable]:

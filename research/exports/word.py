@@ -9,10 +9,24 @@ from docx.shared import Emu, Pt
 from docx.table import _Row
 from docx.text.paragraph import Paragraph as WordParagraph
 
-from research.exports.elements import Code, Element, Heading, Item, Line, Paragraph, Run, Table, line_of, text_of, tied
+from research.exports.elements import (
+    Code,
+    Element,
+    Figure,
+    Heading,
+    Item,
+    Line,
+    Paragraph,
+    Run,
+    Table,
+    line_of,
+    text_of,
+    tied,
+)
 from research.exports.layout import language_tag, lay_out
 from research.exports.palette import WELL
 from research.exports.report import Report
+from research.exports.word_charts import add_chart
 from research.exports.word_lists import Lists, indent
 from research.exports.word_styles import WIDTH, blank_document, border, shading, tag
 
@@ -63,6 +77,9 @@ class _Writer:
             case Table():
                 for part in element.in_parts(_MOST_COLUMNS):
                     self.table(part)
+            case Figure(chart):
+                self.paragraph(element.caption, "Table Text").paragraph_format.keep_with_next = True
+                add_chart(self.paragraph((), "Body Text"), chart)
 
     def paragraph(self, line: Line, style: str, into: WordParagraph | None = None) -> WordParagraph:
         paragraph = into or self.document.add_paragraph()

@@ -39,5 +39,7 @@ evidence" or this process; name a source where its standing matters. If somethin
 missing from the sources, say so once and briefly.
 - Use Markdown: short paragraphs, a table where things are compared on the same measures, numbered steps for a \
 procedure, fenced code for an example, and "###" subheadings only in a long section. No links or list of sources.
+- In a table of figures, give each cell one figure, and each measure its unit, as in "Revenue ($m)". The first two \
+measures are then drawn as charts, so put first those that matter most.
 """
 PARTS = {"tools": _TOOLS, "facts": _FACTS, "how to cite": _HOW_TO_CITE, "how to write": _HOW_TO_WRITE}

@@ -20,6 +20,7 @@ class Citations:
 
     def __init__(self, query: Query, *drafts: Draft) -> None:
         claims = [claim for draft in drafts for claim in draft.claims]
+        self.language = query.language
         self.quote_ids = [*(q for claim in claims for q in claim.cites), *(q for c in claims for q in c.rivals)]
         self.sources = query.sources.defer("fingerprint").in_bulk(set(map(source_of, self.quote_ids)))
         self._numbers: dict[object, int] = {}

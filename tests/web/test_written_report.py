@@ -18,9 +18,9 @@ from tests.text.replies import STEPS, TABLE, checked
 PROSE = "Sales rose by 12% [F1]. So demand should last [from F2]. Buy an air source pump. Do it in this order:"
 
 
-def rewrite(query):
+def rewrite(query, text=f"{PROSE}\n{STEPS}\n{TABLE}"):
     cited = {claim.cites[0].split("-")[0]: claim.cites[0] for claim in query.report.draft.claims if claim.cites}
-    blocks = checked(f"{PROSE}\n{STEPS}\n{TABLE}", dict(zip("12", cited.values(), strict=False)))
+    blocks = checked(text, dict(zip("12", cited.values(), strict=False)))
     draft = Draft((Section("advice", "What to do", carry_ids((), blocks, "")),))
     premises = (draft.claims[0].id,)
     draft = draft.map_claims(lambda c: replace(c, premises=premises) if c.state == State.ANALYSIS else c)
@@ -59,3 +59,13 @@ def test_the_card_shows_all_that_an_analysis_rests_on_and_that_advice_needs_noth
     assert "Sales rose by 12%." in card.find_class("premises")[0].text_content()
     assert card.xpath("//mark")
     assert "asserts no fact" in page(client, url("sentence", query, query.report.number, advice.id)).text_content()
+
+
+def test_a_table_of_checked_figures_is_charted_on_the_page_and_in_a_comparison(query, client):
+    rows = "".join(f"| {year} <i> | {sales} [F1] |\n" for year, sales in ((2022, 10), (2023, 25), (2024, 40)))
+    number = rewrite(query, f"| Year | Sales ($m) |\n|---|---|\n{rows}").report.number
+    for address in (url("revision", query, number), url("compare", query, number - 1, number)):
+        (chart,) = page(client, address).find_class("bars")
+        assert chart.xpath("div/@aria-label") == ["Sales ($m): 2022 <i> 10; 2023 <i> 25; 2024 <i> 40"]
+        assert chart.xpath(".//rect/@width") == ["25.00%", "62.50%", "100.00%"]
+        assert chart.find("figcaption").find_class("cite")

@@ -12,7 +12,7 @@ from research.drafts.draft import SUMMARY_ID, Block, Draft
 from research.reports.citations import Citations
 from research.text.quotes import Place
 from research.text.sentences import space_after
-from research.web.live.prose import nesting, state_mark
+from research.web.live.prose import charts, nesting, state_mark
 
 _TAGS = {"same": "span", "removed": "del", "added": "ins"}
 
@@ -52,8 +52,8 @@ class MarkedProse:
         header, *rows = marked.sentences
         head = format_html_join("", "<th>{}</th>", ((cell,) for cell in _cells(header)))
         body = format_html_join("", '<tr class="s {}">{}</tr>', ((r.sentence.state.value, self._row(r)) for r in rows))
-        template = '<div class="table"><table><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>'
-        return format_html(template, head, body)
+        template = '<div class="table"><table><thead><tr>{}</tr></thead><tbody>{}</tbody></table>{}</div>'
+        return format_html(template, head, body, charts(marked.block, self.citations))
 
     def _row(self, row: MarkedSentence) -> SafeString:
         cells = [cell + self._cited(row, column) for column, cell in enumerate(_cells(row))]

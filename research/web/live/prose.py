@@ -9,6 +9,8 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
+from research.charts import charts_of
+from research.charts.html import chart_html
 from research.drafts.draft import Block, Section, Sentence, State
 from research.drafts.parse import cells
 from research.reports.citations import Citations
@@ -44,6 +46,11 @@ def nesting(block: Block) -> str:
     return f"within depth{min(block.depth - 1, 2)}" if block.depth and block.kind != "heading" else ""
 
 
+def charts(table: Block, citations: Citations) -> SafeString:
+    drawn = (chart_html(c, _numbers(citations.numbers(c.cites))) for c in charts_of(table, citations.language))
+    return mark_safe("".join(drawn))  # chart_html escapes all but its own tags
+
+
 @dataclass
 class Prose:
     citations: Citations
@@ -60,7 +67,8 @@ class Prose:
         if block.kind == "code":
             return format_html('<pre id="{}" class="{}"><code>{}</code></pre>', block.id, classes, first)
         if block.kind == "table":
-            return format_html('<div id="{}" class="{} table">{}</div>', block.id, classes, self._table(block))
+            table = self._table(block) + charts(block, self.citations)
+            return format_html('<div id="{}" class="{} table">{}</div>', block.id, classes, table)
         body = format_html_join("", "{}{}", ((self._sentence(s), space_after(s.text)) for s in block.sentences))
         if block.locked:
             body += format_html('{}<span class="sr">{}</span>', icon("lock", "is-idle"), _("Locked"))
