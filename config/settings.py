@@ -79,6 +79,7 @@ REDRAFT_THREADS = _positive("REDRAFT_THREADS", 64)
 REDRAFT_URL = _address("REDRAFT_URL", "https", "http").rstrip("/")
 REDIS_URL = _address("REDIS_URL", "redis", "rediss")
 EMBEDDED = not REDIS_URL
+WORK_ASIDE = True  # whether files are read and indexed in child processes
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if REDRAFT_URL:

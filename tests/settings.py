@@ -27,4 +27,5 @@ from config.settings import DATA_DIR, DATABASES  # noqa: E402
 
 # A file, so that tests can use it from several threads.
 DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+WORK_ASIDE = False  # a child process would not find the tests' database
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

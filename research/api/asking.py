@@ -96,7 +96,7 @@ def start(request: Call, ask: Ask) -> Any:
         query = start_research(request.auth, ask.question, ask.options(), sourcing, caps)
     except Refused as refusal:
         raise HttpError(422, str(refusal)) from refusal
-    return Status(201, whole(query.pk))
+    return Status(201, whole(query.pk, request.auth))
 
 
 def _collections(user: User, ids: list[UUID]) -> list[Collection]:

@@ -17,6 +17,7 @@ from research.api.fields import Given, Number, Text, Words
 from research.api.guards import EDITOR, OWNER, Call
 from research.documents import collections
 from research.documents.corrections import correct
+from research.documents.gaps import gaps_of
 from research.documents.originals import download
 from research.engine.uploads import add_files
 from research.library.deleting import erase_collection, erase_file
@@ -45,6 +46,7 @@ class StoredFile(BaseModel):
     size: int
     state: Literal[*Upload.State.values]  # type: ignore[valid-type]
     reason: str = Field(description="Why it was refused")
+    gaps: list[str] = Field(description="What could not be read of a file that is ready")
 
 
 class Described(BaseModel):
@@ -82,13 +84,18 @@ def delete_collection(request: Call, collection_id: UUID) -> Any:
 
 @router.get("/collections/{collection_id}/files", response=answers(list[StoredFile]))
 def list_files(request: Call, collection_id: UUID) -> Any:
-    return list(request.collection.uploads.values(*StoredFile.model_fields))
+    gaps = gaps_of(request.collection.uploads.all())
+    files = request.collection.uploads.values(*StoredFile.model_fields.keys() - {"gaps"})
+    return [{**file, "gaps": [gap.text for gap in gaps.get(file["id"], [])]} for file in files]
 
 
 @router.post("/collections/{collection_id}/files", response=answers(list[StoredFile], 201), auth=EDITOR)
 def upload_files(request: Call, collection_id: UUID, files: File[list[UploadedFile]]) -> Any:
-    """Answers at once, with all the collection's files. They are read in the background, and a run waits for them."""
-    add_files(request.collection, files)
+    """Answers at once, with all the collection's files. They are read in the background, and a run waits for them.
+
+    To keep the files' folders, send a field `paths` for each file, in the same order.
+    """
+    add_files(request.collection, files, request.POST.getlist("paths"))
     collections.keep(request.collection)
     return Status(201, list_files(request, collection_id))
 

@@ -52,7 +52,7 @@ def list_runs(request: Call, wanted: Query[Wanted]) -> Any:
 @router.get("/queries/{query_id}", response=answers(Run))
 def get_run(request: Call, query_id: UUID) -> Any:
     """With the text of every revision, so it can be large."""
-    return whole(query_id)
+    return whole(query_id, request.auth)
 
 
 @router.get("/queries/{query_id}/status", response=answers(RunSummary))

@@ -121,6 +121,8 @@ def diff(request: Call, query_id: UUID, pair: Query[Pair]) -> Any:
 def export(request: Call, query_id: UUID, wanted: Query[Download]) -> HttpResponse:
     refuse_other_parameters(request, wanted)
     revision = revision_of(request, wanted.revision) if wanted.revision else None
-    content, content_type, name = exporting.export(request.query, revision, wanted.format, wanted.evidence)
+    content, content_type, name = exporting.export(
+        request.query, revision, wanted.format, wanted.evidence, request.auth
+    )
     disposition = content_disposition_header(as_attachment=True, filename=name)
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})

@@ -8,6 +8,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from pydantic import BaseModel, ConfigDict, Field
 
 from research.drafts.draft import State
+from research.exports.report import Standing
 from research.models import Query, Star, Status, User
 from research.reports.citations import run_as_json
 
@@ -44,10 +45,20 @@ class Claim(BaseModel):
 
 class Source(BaseModel):
     id: int
-    url: str
+    url: str = Field(description="Empty, like the title, for an uncited file of a collection that you may not see")
     title: str
-    read: bool
+    read: bool = Field(description="Whether any of it reached the model")
+    standing: Standing
     reason: str | None = Field(description="Why it could not be read")
+    gaps: list[str] = Field(description="The parts of it that could not be read")
+
+
+class OtherFile(BaseModel):
+    name: str = Field(description="Empty for the files of collections that you may not see, which are only counted")
+    standing: Standing
+    documents: int
+    reason: str | None
+    gaps: list[str]
 
 
 class Usage(BaseModel):
@@ -72,6 +83,7 @@ class Run(BaseModel):
     qa_pairs: list[QAPair]
     sentences: list[Claim] = Field(description="Of the latest revision")
     sources: list[Source]
+    other_files: list[OtherFile] = Field(description="Files in its collections that no search brought up")
     usage: Usage
 
 
@@ -88,8 +100,8 @@ class RunSummary(BaseModel):
     updated: datetime
 
 
-def whole(query_id: UUID) -> dict[str, Any]:
-    return run_as_json(Query.objects.get(pk=query_id))
+def whole(query_id: UUID, reader: User) -> dict[str, Any]:
+    return run_as_json(Query.objects.get(pk=query_id), reader=reader)
 
 
 def summaries(queries: QuerySet[Query], user: User) -> QuerySet[Query, Any]:

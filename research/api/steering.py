@@ -41,34 +41,34 @@ class ReviewedPlan(Given):
 @router.post("/queries/{query_id}/pause", response=answers(Run))
 def pause(request: Call, query_id: UUID) -> Any:
     control.pause(query_id)
-    return whole(query_id)
+    return whole(query_id, request.auth)
 
 
 @router.post("/queries/{query_id}/resume", response=answers(Run))
 def resume(request: Call, query_id: UUID) -> Any:
     """Goes on with a paused or failed run."""
     control.resume(query_id)
-    return whole(query_id)
+    return whole(query_id, request.auth)
 
 
 @router.post("/queries/{query_id}/finish", response=answers(Run))
 def finish(request: Call, query_id: UUID) -> Any:
     """Asks no more questions, and writes the report from what is known."""
     control.finish(query_id)
-    return whole(query_id)
+    return whole(query_id, request.auth)
 
 
 @router.post("/queries/{query_id}/cancel", response=answers(Run))
 def cancel(request: Call, query_id: UUID) -> Any:
     control.cancel(query_id)
-    return whole(query_id)
+    return whole(query_id, request.auth)
 
 
 @router.post("/queries/{query_id}/steer", response=answers(Run))
 def steer(request: Call, query_id: UUID, said: Instruction) -> Any:
     """A run under way follows the instruction from now on. To a finished report it is a follow-up question."""
     instructions.instruct(query_id, said.instruction, request.auth)
-    return whole(query_id)
+    return whole(query_id, request.auth)
 
 
 @router.get("/queries/{query_id}/plan", response=answers(Plan), auth=VIEWER)

@@ -1,15 +1,16 @@
 """Takes files into a collection, and deletes files and collections."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from hashlib import sha256
+from itertools import chain, repeat
 from pathlib import PurePath
 
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 from filelock import Timeout
 
-from research.documents.indexing import with_index
+from research.documents.indexing import drop_deleted
 from research.documents.originals import is_current
 from research.documents.storage import bytes_path, discard_all
 from research.documents.texts import remove_upload
@@ -19,12 +20,19 @@ from research.sources.reading import Unreadable
 from research.text.messages import Message
 from research.text.words import printable
 
+_LONGEST_PATH = 1000
 
-def receive(collection: Collection, files: Iterable[UploadedFile]) -> None:
-    """Keeps each file for a worker to read. One that the collection has already, unchanged, is left alone."""
+
+def receive(collection: Collection, files: Iterable[UploadedFile], paths: Sequence[str] = ()) -> None:
+    """Keeps each file for a worker to read. One that the collection has already, unchanged, is left alone.
+
+    `paths` are the files' names within their folder, in order, as a form's file names lose theirs.
+    """
     names: set[str] = set()
-    for file in files:
-        name = _apart_from(names, printable(file.name or "").strip() or _("Unnamed"))
+    for file, path in zip(files, chain(paths, repeat("")), strict=False):
+        name = _apart_from(names, _tidied(path) or _tidied(file.name or "") or _("Unnamed"))
+        if "/" in name:  # the same file, as version 0.1.0 named it
+            collection.uploads.filter(name=name.replace("/", " › ")).update(name=name)
         names.add(name)
         upload = Upload(collection=collection, name=name, size=file.size or 0)
         _keep_bytes(upload, file)
@@ -45,8 +53,8 @@ def keep(collection: Collection) -> None:
 
 def delete_file(upload: Upload) -> None:
     remove_upload(upload)
-    with suppress(Timeout):  # the next search or upload brings the index up to date too
-        with_index(upload.collection_id, lambda index: None, patience=1)
+    with suppress(Timeout):  # the next search brings the index up to date too
+        drop_deleted(upload.collection_id, patience=1)
 
 
 def delete_collection(collection: Collection) -> None:
@@ -75,6 +83,12 @@ def _keep_bytes(upload: Upload, file: UploadedFile) -> None:
         )
         if path.exists():
             path.unlink()
+
+
+def _tidied(path: str) -> str:
+    """It is only ever a name, never a place on disk."""
+    parts = (" ".join(part.splitlines()).strip() for part in printable(path).replace("\\", "/").split("/"))
+    return "/".join(part for part in parts if part not in ("", ".", ".."))[-_LONGEST_PATH:]
 
 
 def _apart_from(taken: set[str], name: str) -> str:

@@ -2,13 +2,15 @@
 
 import logging
 import uuid
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import InterfaceError, OperationalError
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from research.documents.indexing import update_index
+from research.documents.aside import Aside, ChildDied
+from research.documents.indexing import drop_deleted, index_upload
 from research.documents.originals import keep_original
 from research.documents.storage import bytes_path, discard_all
 from research.documents.texts import clear_readings, remove_upload, store_readings
@@ -20,7 +22,8 @@ from research.text.messages import Message
 log = logging.getLogger(__name__)
 LEASE = timedelta(seconds=15)
 MOST_LAPSES = 5
-_PERCENT_WHEN_READ = 30
+_PERCENT_WHEN_READ = 70
+_LAPSED = {"state": Upload.State.WAITING, "lease": None, "percent": 0, "lapses": F("lapses") + 1}
 
 
 class LeaseLost(Exception):
@@ -47,17 +50,29 @@ def renew(upload: Upload, **changes: object) -> bool:
 def reclaim_lapsed() -> None:
     lapsed = Upload.objects.filter(state=Upload.State.READING, lease_until__lt=timezone.now())
     if lapsed.exists():
-        lapsed.update(state=Upload.State.WAITING, lease=None, percent=0, lapses=F("lapses") + 1)
+        lapsed.update(**_LAPSED)
 
 
-def take_in(upload: Upload) -> None:
+def take_in(upload: Upload, aside: Aside) -> None:
     try:
-        _finish(upload, _read_and_index(upload))
-    except LeaseLost:
-        log.info("upload=%s was taken away while it was read", upload.pk)
+        aside.call(_take_in_held, upload.pk, str(upload.lease))
+    except Unreadable as cap:
+        with suppress(LeaseLost):
+            _finish(upload, str(cap))
+    except ChildDied:
+        log.warning("upload=%s lost the process that was reading it", upload.pk)
+        Upload.objects.filter(pk=upload.pk, lease=upload.lease).update(**_LAPSED)
     finally:
         if not Collection.objects.filter(pk=upload.collection_id).exists():
             discard_all(upload.collection_id)
+
+
+def _take_in_held(upload_id: int, lease: str) -> None:
+    try:
+        upload = Upload.objects.get(pk=upload_id, lease=lease)
+        _finish(upload, _read_and_index(upload))
+    except (LeaseLost, Upload.DoesNotExist):
+        log.info("upload=%s was taken away while it was read", upload_id)
 
 
 def _read_and_index(upload: Upload) -> str:
@@ -69,7 +84,7 @@ def _read_and_index(upload: Upload) -> str:
         clear_readings(upload)  # what a worker that died had stored
         store_readings(upload, readings, lambda: _hold(upload))
         rest = 100 - _PERCENT_WHEN_READ
-        update_index(upload.collection_id, lambda share: _hold(upload, percent=_PERCENT_WHEN_READ + int(rest * share)))
+        index_upload(upload, lambda share: _hold(upload, percent=_PERCENT_WHEN_READ + int(rest * share)))
     except Unreadable as refusal:
         return str(refusal)
     except (LeaseLost, OperationalError, InterfaceError):
@@ -110,10 +125,11 @@ def _finish(upload: Upload, reason: str) -> None:
     _hold(upload)
     if reason:
         clear_readings(upload)
+        drop_deleted(upload.collection_id)
     elif earlier := list(Upload.objects.filter(collection=upload.collection_id, name=upload.name, pk__lt=upload.pk)):
         for version in earlier:
             remove_upload(version)
-        update_index(upload.collection_id)
+        drop_deleted(upload.collection_id)
     _hold(upload, state=Upload.State.REFUSED if reason else Upload.State.READY, reason=reason, lease=None)
     bytes_path(upload).unlink(missing_ok=True)
 

@@ -1,7 +1,8 @@
 """Has the workers read uploaded files, and has runs wait for them."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import connection, transaction
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from research.connections import DATABASE_DOWN, release_connection
 from research.documents import intake
+from research.documents.aside import Aside
 from research.documents.collections import receive
 from research.engine import leases
 from research.engine.broker import app, send
@@ -17,15 +19,15 @@ from research.models import Collection, Upload
 from research.refusal import Refused
 
 READ = "research.read_uploads"
-READERS = 2  # in each process; the other threads are left to research
+READERS = 2  # in each process, each with a child process to do the work
 _readers = threading.Semaphore(READERS)
 _in_hand: dict[int, Upload] = {}
 
 
-def add_files(collection: Collection, files: Iterable[UploadedFile]) -> None:
+def add_files(collection: Collection, files: Iterable[UploadedFile], paths: Sequence[str] = ()) -> None:
     if collection.path:
         raise Refused(_("This collection mirrors a folder. Put the files there, and name it with --docs again."))
-    receive(collection, files)
+    receive(collection, files, paths)
     transaction.on_commit(lambda: send(READ))
 
 
@@ -35,8 +37,9 @@ def read_uploads() -> None:
     if not _readers.acquire(blocking=False):
         return
     try:
-        while not leases.holdings.stopping and read_one():
-            pass
+        with Aside() as aside:
+            while not leases.holdings.stopping and read_one(aside):
+                pass
     except DATABASE_DOWN:
         connection.close()  # the lease lapses, and the sweeper nudges again
     finally:
@@ -44,15 +47,16 @@ def read_uploads() -> None:
         release_connection()
 
 
-def read_one() -> bool:
-    """Says whether there was a file to read."""
+def read_one(aside: Aside | None = None) -> bool:
+    """Says whether there was a file to read. Several calls can share one child process, `aside`."""
     upload = intake.claim(_waiting())
     if upload is None:
         return False
     _in_hand[upload.pk] = upload
     try:
         release_connection()
-        intake.take_in(upload)
+        with nullcontext(aside) if aside else Aside() as child:
+            intake.take_in(upload, child)
     finally:
         _in_hand.pop(upload.pk, None)
     return True

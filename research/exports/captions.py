@@ -10,6 +10,15 @@ class Captions(NamedTuple):
     rival: str
 
 
+class SourceCaptions(NamedTuple):
+    heading: str
+    read: str
+    searched: str
+    unreadable: str
+    gaps: str
+    more: str
+
+
 _CAPTIONS = {
     "en": Captions("Revision {}", "read {}", "Cited source", "Conflicting source"),
     "ja": Captions("第{}版", "{} 閲覧", "引用した情報源", "食い違う情報源"),
@@ -23,7 +32,94 @@ _CAPTIONS = {
     "nl": Captions("Versie {}", "geraadpleegd {}", "Aangehaalde bron", "Tegensprekende bron"),
     "ru": Captions("Редакция {}", "дата обращения {}", "Цитируемый источник", "Противоречащий источник"),
 }
+_SOURCE_CAPTIONS = {
+    "en": SourceCaptions(
+        "Other sources",
+        "Read in part or whole, not cited",
+        "Only searched",
+        "Unreadable",
+        "With parts that could not be read",
+        "and {} more",
+    ),
+    "ja": SourceCaptions(
+        "その他の情報源",
+        "一部または全部を読んだが引用なし",
+        "検索のみ",
+        "読み取り不可",
+        "読み取れない部分あり",
+        "ほか{}件",
+    ),
+    "zh": SourceCaptions("其他来源", "已部分或全部阅读，未引用", "仅检索", "无法读取", "部分内容无法读取", "另有{}项"),
+    "ko": SourceCaptions(
+        "그 밖의 출처",
+        "일부 또는 전부 읽었으나 인용하지 않음",
+        "검색만 함",
+        "읽을 수 없음",
+        "읽지 못한 부분 있음",
+        "외 {}건",
+    ),
+    "de": SourceCaptions(
+        "Weitere Quellen",
+        "Ganz oder teilweise gelesen, nicht zitiert",
+        "Nur durchsucht",
+        "Nicht lesbar",
+        "Teilweise nicht lesbar",
+        "und {} weitere",
+    ),
+    "fr": SourceCaptions(
+        "Autres sources",
+        "Lues en tout ou partie, non citées",
+        "Seulement interrogées",
+        "Illisibles",
+        "En partie illisibles",
+        "et {} de plus",
+    ),
+    "es": SourceCaptions(
+        "Otras fuentes",
+        "Leídas total o parcialmente, no citadas",
+        "Solo incluidas en la búsqueda",
+        "Ilegibles",
+        "Con partes ilegibles",
+        "y {} más",
+    ),
+    "pt": SourceCaptions(
+        "Outras fontes",
+        "Lidas no todo ou em parte, não citadas",
+        "Apenas pesquisadas",
+        "Ilegíveis",
+        "Com partes ilegíveis",
+        "e mais {}",
+    ),
+    "it": SourceCaptions(
+        "Altre fonti",
+        "Lette in tutto o in parte, non citate",
+        "Solo incluse nella ricerca",
+        "Illeggibili",
+        "Con parti illeggibili",
+        "e altre {}",
+    ),
+    "nl": SourceCaptions(
+        "Overige bronnen",
+        "Geheel of deels gelezen, niet aangehaald",
+        "Alleen doorzocht",
+        "Onleesbaar",
+        "Deels onleesbaar",
+        "en nog {}",
+    ),
+    "ru": SourceCaptions(
+        "Другие источники",
+        "Прочитаны полностью или частично, не цитируются",
+        "Только поиск",
+        "Не удалось прочитать",
+        "Есть нечитаемые части",
+        "и ещё {}",
+    ),
+}
 
 
 def captions_for(language: str) -> Captions:
     return _CAPTIONS.get(language, _CAPTIONS["en"])
+
+
+def source_captions_for(language: str) -> SourceCaptions:
+    return _SOURCE_CAPTIONS.get(language, _SOURCE_CAPTIONS["en"])

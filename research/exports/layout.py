@@ -8,7 +8,7 @@ from itertools import zip_longest
 from research.charts import charts_of
 from research.drafts.draft import SUMMARY_ID, Block, Section, Sentence, State
 from research.drafts.parse import cells
-from research.exports.captions import captions_for
+from research.exports.captions import captions_for, source_captions_for
 from research.exports.citing import (
     anchor_of,
     cell_endings,
@@ -33,6 +33,7 @@ from research.exports.elements import (
     drawable,
     line_of,
 )
+from research.exports.others import other_sources
 from research.exports.report import Report
 from research.text.languages import labels_for
 from research.text.sentences import space_after
@@ -50,6 +51,7 @@ def lay_out(report: Report, evidence: bool = False) -> list[Element]:
     elements += _titled(labels.open_questions, (Item(line_of([Run(q)])) for q in report.draft.open_questions))
     elements += _titled(labels.evidence, _evidence(report) if evidence else ())
     elements += _titled(labels.references, _references(report))
+    elements += _titled(source_captions_for(report.language).heading, other_sources(report))
     return list(_without_skipped_levels(elements))
 
 

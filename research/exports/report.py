@@ -2,9 +2,26 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from enum import StrEnum
 
 from research.drafts.draft import Draft
 from research.text.spots import Spot
+
+
+class Standing(StrEnum):
+    CITED = "cited"
+    READ = "read"  # some or all of its passages reached the model
+    SEARCHED = "searched"  # none did
+    UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True)
+class Mention:
+    standing: Standing
+    name: str  # empty for files that the reader may not know by name
+    reason: str = ""
+    gaps: tuple[str, ...] = ()
+    count: int = 1  # the documents that it stands for
 
 
 @dataclass(frozen=True)
@@ -35,6 +52,7 @@ class Report:
     written: date | None = None
     partial: str = ""  # why the research stopped short, if it did
     answer: str = ""  # the exact one, where that was asked for
+    mentions: tuple[Mention, ...] = ()  # every page and file that the research had before it
 
     @property
     def references(self) -> list[Reference]:

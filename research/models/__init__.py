@@ -7,6 +7,7 @@ from research.models.library import SearchText, Star
 from research.models.queries import Pass, Query, Status, Wish
 from research.models.shares import Share, ShareLink
 from research.models.sources import Lead, Source, StoredText
+from research.models.stock import Stock
 from research.models.teams import Invitation, Membership, Team
 from research.models.tokens import ApiToken
 from research.models.users import User
@@ -41,6 +42,7 @@ __all__ = [
     "Source",
     "Star",
     "Status",
+    "Stock",
     "StoredText",
     "Team",
     "Upload",

@@ -6,10 +6,12 @@ from typing import Any
 from django.db.models import Sum
 from django.utils.timezone import localdate
 
+from research.access import Visitor
 from research.drafts.draft import Draft, State
 from research.exports.markdown import write_markdown
 from research.exports.report import Quote, Reference, Report
 from research.models import DraftRevision, Query, Source, Status
+from research.reports.coverage import Coverage
 from research.reports.findings import findings_of
 from research.text.inline import plain
 from research.text.quotes import Place, source_of
@@ -88,13 +90,14 @@ def _citation_as_json(citations: Citations, quote_id: str, text: str) -> dict[st
     return {"source_id": place.source_id, "quote": text, **where, "recognised": spot.is_recognised}
 
 
-def run_as_json(query: Query, revision: DraftRevision | None = None) -> dict[str, Any]:
+def run_as_json(query: Query, revision: DraftRevision | None = None, reader: Visitor | None = None) -> dict[str, Any]:
     """With `revision`, that one is the report and the later ones are left out."""
     texts = quote_texts(query)
     revisions = list(query.revisions.filter(number__lte=revision.number) if revision else query.revisions.all())
     written = {row.pk: write_markdown(build_report(query, row, texts)) for row in revisions}
     citations = Citations(query, *(row.draft for row in revisions[-1:]))
     findings = findings_of(query)
+    coverage = Coverage(query, revisions[-1] if revisions else None, reader)
     counted = ("calls", "input_tokens", "output_tokens", "searches")
     usage = query.passes.aggregate(*(Sum(name) for name in counted))
     return {
@@ -125,9 +128,6 @@ def run_as_json(query: Query, revision: DraftRevision | None = None) -> dict[str
             }
             for claim in (revisions[-1].draft.claims if revisions else [])
         ],
-        "sources": [
-            {"id": s.pk, "url": s.url, "title": s.title, "read": s.text_id is not None, "reason": s.reason or None}
-            for s in query.sources.defer("fingerprint")
-        ],
+        **coverage.as_json(),
         "usage": {name: usage[f"{name}__sum"] for name in counted},
     }

@@ -4,6 +4,7 @@ from contextlib import closing
 
 from django.db.models import Sum
 
+from research.documents.stock import take_stock
 from research.evidence.lookups import Errand, Haul, Lookup
 from research.models import Pass
 from research.text.messages import Message, joined
@@ -27,6 +28,7 @@ def run_errand(research_pass: Pass, errand: Errand) -> Haul:
     errand = errand.model_copy(update={"lookups": _tidied(errand.lookups)})
     if not errand.only_source:
         await_documents(query)
+        take_stock(query)
         named = named_pages(research_pass)
         troubles = [*closed_collections(query), *unread_files(query), *unread_pages(named)]
     shelf = Shelf(research_pass, errand.read, errand.only_source)

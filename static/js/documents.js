@@ -1,9 +1,11 @@
-// Sends dropped files one at a time, so that each shows its progress and a bad one stops no other.
+// Sends dropped or chosen files one at a time, so that each shows its progress and a bad one stops no other.
 {
   const form = document.getElementById("drop");
   const sending = document.getElementById("sending");
+  const hidden = /^(\.|~\$)/;
+  const names = new Set(); // of those sent since the queue was last empty
   let queue = Promise.resolve();
-  let left = 0;
+  let left = 0; // files to send, and folders to open
 
   const complain = (name, reason) => {
     const line = Object.assign(document.createElement("p"), { className: "notice error" });
@@ -11,51 +13,79 @@
     document.getElementById("unsent").append(line);
   };
 
-  const send = (file, name) =>
+  const post = (body) =>
     new Promise((resolve) => {
-      const body = new FormData();
-      // A file name may hold no slash, and two folders may hold files of one name.
-      body.append("files", file, name.replaceAll("/", " › "));
       const request = new XMLHttpRequest();
       request.open("POST", form.action);
       request.setRequestHeader("HX-Request", "true");
       request.setRequestHeader("X-CSRFToken", form.elements.csrfmiddlewaretoken.value);
       request.upload.onprogress = ({ loaded, total }) => (sending.querySelector("progress").value = loaded / total);
-      request.onloadend = () => {
-        if (request.status !== 204) complain(name, request.status === 409 ? request.responseText : form.dataset.failed);
-        resolve();
-      };
+      request.onloadend = () => resolve(request);
       request.send(body);
     });
 
-  const add = (file, name = file.name) => {
-    if (file.size > form.dataset.mostBytes) return complain(name, form.dataset.tooLarge);
+  const send = async (file, name) => {
+    const body = new FormData();
+    body.append("files", file, "file");
+    body.append("paths", name);
+    const { status, responseText } = await post(body);
+    if (status !== 204) complain(name, status === 409 ? responseText : form.dataset.failed);
+  };
+
+  const finishOne = () => {
+    sending.hidden = --left === 0;
+    htmx.trigger(document.body, left ? "added" : "allAdded");
+    if (!left) names.clear();
+  };
+
+  // Two files of one name that come together are two files, not two versions of one.
+  const apart = (path) => {
+    let name = path;
+    for (let n = 2; names.has(name); n++) name = path.replace(/(\.[^./]+)?$/, ` (${n})$1`);
+    names.add(name);
+    return name;
+  };
+
+  const add = (file, path = file.name) => {
+    if (file.size > form.dataset.mostBytes) return complain(path, form.dataset.tooLarge);
+    const name = apart(path);
+    const number = names.size;
     left++;
     queue = queue.then(async () => {
       sending.hidden = false;
+      sending.querySelector("span").textContent = `${number} / ${names.size}`;
       sending.querySelector("b").textContent = name;
       await send(file, name);
-      sending.hidden = --left === 0;
-      htmx.trigger(document.body, left ? "added" : "allAdded");
+      finishOne();
     });
   };
 
-  const addEntry = (entry) => {
-    const name = entry.fullPath.slice(1);
-    const failed = () => complain(name, form.dataset.failed);
-    if (entry.isFile) return entry.file((file) => add(file, name), failed);
-    const reader = entry.createReader();
-    const readOn = () =>
-      reader.readEntries((entries) => {
-        entries.filter((inner) => !/^(\.|~\$)/.test(inner.name)).forEach(addEntry);
-        if (entries.length) readOn();
-      }, failed);
-    readOn();
+  const addEntry = async (entry) => {
+    const path = entry.fullPath.slice(1);
+    try {
+      if (entry.isFile) return add(await new Promise((resolve, reject) => entry.file(resolve, reject)), path);
+      const reader = entry.createReader();
+      for (let some; (some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
+        for (const inner of some) if (!hidden.test(inner.name)) await addEntry(inner);
+      }
+    } catch {
+      complain(path, form.dataset.closed);
+    }
+  };
+
+  const addDropped = async (items) => {
+    const dropped = items.map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+    left++;
+    for (const [entry, file] of dropped) await (entry ? addEntry(entry) : add(file));
+    finishOne();
   };
 
   if (form) {
-    form.elements.files.addEventListener("change", ({ target }) => {
-      [...target.files].forEach((file) => add(file));
+    form.addEventListener("change", ({ target }) => {
+      for (const file of target.files) {
+        const path = file.webkitRelativePath || file.name;
+        if (!path.split("/").slice(1).some((part) => hidden.test(part))) add(file, path);
+      }
       target.value = "";
     });
     for (const type of ["dragover", "dragleave", "drop"]) {
@@ -63,14 +93,9 @@
         if (!event.dataTransfer.types.includes("Files")) return;
         event.preventDefault();
         form.classList.toggle("over", type === "dragover");
+        if (type === "drop") addDropped([...event.dataTransfer.items].filter(({ kind }) => kind === "file"));
       });
     }
-    document.addEventListener("drop", ({ dataTransfer }) => {
-      for (const item of [...dataTransfer.items].filter(({ kind }) => kind === "file")) {
-        const entry = item.webkitGetAsEntry();
-        entry ? addEntry(entry) : add(item.getAsFile());
-      }
-    });
     addEventListener("beforeunload", (event) => left && event.preventDefault());
   }
 }

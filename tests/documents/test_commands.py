@@ -40,14 +40,14 @@ def test_a_folder_is_mirrored_and_only_changes_are_read_again(tmp_path, monkeypa
 
 def test_files_that_cannot_be_read_are_named_and_stop_no_other(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 100)
-    contents = {"big.txt": "word " * 50, "photo.png": "x", ".hidden.txt": "Otters", "~$open.docx": "x"}
+    contents = {"big.txt": "word " * 50, "song.mp3": "x", ".hidden.txt": "Otters", "~$open.docx": "x"}
     for name, content in (contents | {"good.md": "Otters float."}).items():
         (tmp_path / name).write_text(content)
     (tmp_path / "dangling.txt").symlink_to(tmp_path / "nowhere")
     os.mkfifo(tmp_path / "pipe.txt")
     notes = []
     assert found(mirror(tmp_path, None, on_skip=notes.append), "otters") == ["good.md"]
-    expected = ["photo.png: not of a supported", "big.txt: The file is larger", "dangling.txt: It cannot", "pipe.txt"]
+    expected = ["big.txt: The file is larger", "dangling.txt: It cannot", "pipe.txt", "song.mp3: Files of this type"]
     assert all(part in note for part, note in zip(expected, notes, strict=True))
 
 

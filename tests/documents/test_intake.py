@@ -6,6 +6,7 @@ from django.utils import timezone
 from filelock import FileLock
 
 from research.documents import intake
+from research.documents.aside import Aside
 from research.documents.collections import delete_collection
 from research.documents.storage import bytes_path, index_path
 from research.documents.texts import store_readings
@@ -67,7 +68,7 @@ def test_a_killed_workers_file_is_taken_up_again_without_doubles(collection):
     assert found(collection, "heat pumps") == []
     lapse()
     assert read_one()
-    intake.take_in(abandoned)
+    intake.take_in(abandoned, Aside())
     assert (collection.uploads.get().state, Document.objects.count()) == ("ready", 1)
     assert found(collection, "heat pumps") == ["notes.md"]
 

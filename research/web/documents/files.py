@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from research.access import Role
 from research.documents.collections import keep
+from research.documents.gaps import gaps_of, with_gaps
 from research.documents.rights import Rights, rights_to
 from research.engine.uploads import add_files
 from research.library.deleting import erase_file
@@ -24,17 +25,23 @@ from research.web.guards import refused
 _FILES_A_PAGE = 100
 _PREVIEW_CHARACTERS = 20_000
 _PREVIEW_ROWS = 20
-_MOST_URGENT_FIRST = (Upload.State.REFUSED, Upload.State.READING, Upload.State.WAITING, Upload.State.READY)
+_MOST_URGENT_FIRST = (Upload.State.REFUSED, Upload.State.READING, Upload.State.WAITING)  # then files with gaps
 
 
 def file_list(request: HttpRequest, rights: Rights) -> dict[str, Any]:
     uploads = rights.collection.uploads.all()
     counts = Counter(uploads.values_list("state", flat=True))
-    urgency = Case(*(When(state=state, then=rank) for rank, state in enumerate(_MOST_URGENT_FIRST)))
+    lacking = with_gaps(uploads).values("upload")
+    ranks = (When(state=state, then=rank) for rank, state in enumerate(_MOST_URGENT_FIRST))
+    urgency = Case(When(pk__in=lacking, then=len(_MOST_URGENT_FIRST)), *ranks, default=len(_MOST_URGENT_FIRST) + 1)
+    page = Paginator(uploads.order_by(urgency, "name", "pk"), _FILES_A_PAGE).get_page(request.GET.get("page"))
+    gaps = gaps_of(uploads.filter(pk__in=[upload.pk for upload in page]))
     return {
         "rights": rights,
         "collection": rights.collection,
-        "page": Paginator(uploads.order_by(urgency, "name", "pk"), _FILES_A_PAGE).get_page(request.GET.get("page")),
+        "page": page,
+        "rows": [(upload, [gap.text for gap in gaps.get(upload.pk, [])]) for upload in page],
+        "lacking": lacking.distinct().count(),
         "ready": counts[Upload.State.READY],
         "refused": counts[Upload.State.REFUSED],
         "pending": sum(counts[state] for state in Upload.PENDING),
@@ -48,7 +55,7 @@ def files(request: HttpRequest, collection_id: UUID) -> HttpResponse:
         return render(request, "documents/files.html", file_list(request, rights_to(request.user, collection_id)))
     collection = rights_to(request.user, collection_id, Role.EDITOR).collection
     try:
-        add_files(collection, request.FILES.getlist("files"))
+        add_files(collection, request.FILES.getlist("files"), request.POST.getlist("paths"))
     except Refused as refusal:
         return refused(str(refusal))
     keep(collection)

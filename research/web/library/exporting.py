@@ -22,7 +22,8 @@ def choose(request: HttpRequest, access: Access) -> HttpResponse:
 def download(request: HttpRequest, access: Access) -> HttpResponse:
     revision = _named_revision(request, access.query)
     evidence = request.GET.get("evidence", "").lower() in ("on", "1", "true", "yes")
-    content, content_type, name = export(access.query, revision, request.GET.get("format", "md").lower(), evidence)
+    format = request.GET.get("format", "md").lower()
+    content, content_type, name = export(access.query, revision, format, evidence, request.user)
     disposition = content_disposition_header(as_attachment=True, filename=name)
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
 

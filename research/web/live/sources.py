@@ -1,22 +1,18 @@
 """The Sources tab."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from research.access import Access
 from research.drafts.draft import Draft
-from research.models import Source
+from research.exports.report import Standing
 from research.reports.citations import Citations
+from research.reports.coverage import Coverage
 from research.web.guards import report_view
 
-
-class Entry(NamedTuple):
-    source: Source
-    number: int  # 0 if it is not cited
-    other_versions: list[Source]
+_MOST_FILES = 200
 
 
 @report_view()
@@ -25,22 +21,28 @@ def listing(request: HttpRequest, access: Access) -> HttpResponse:
     revision = query.shown_revision
     citations = Citations(query, revision.draft if revision else Draft())
     numbers = {citations.source(quote_id).pk: citations.number(quote_id) for quote_id in citations.quote_ids}
-    entries = _entries(query.sources.defer("fingerprint", "page_starts").select_related("copy_of"), numbers)
-    context = {
-        "cited": sorted((entry for entry in entries if entry.number), key=lambda entry: entry.number),
-        "read": [entry for entry in entries if entry.source.text_id and not entry.number],
-        "unread": [entry for entry in entries if not entry.source.text_id],
+    coverage = Coverage(query, revision, request.user)
+    groups = {standing.value: _group(coverage, standing, numbers) for standing in Standing}
+    return render(request, "report/sources.html", groups | {"access": access, "query": query, "tab": "sources"})
+
+
+def _group(coverage: Coverage, standing: Standing, numbers: dict[int, int]) -> dict[str, Any]:
+    """Of the files that no search brought up, which may be thousands, those with gaps come first."""
+    entries = [entry for entry in coverage.entries if entry.standing == standing]
+    rows = [
+        (
+            entry,
+            numbers.get(source.pk, 0),
+            source.copy_of if source.copy_of and coverage.may_name(source.copy_of) else None,
+        )
+        for entry in entries
+        if (source := entry.source)
+    ]
+    files = sorted((entry for entry in entries if entry.name and not entry.source), key=lambda entry: not entry.gaps)
+    return {
+        "count": sum(entry.count for entry in entries),
+        "sources": sorted(rows, key=lambda row: row[1]),
+        "files": files[:_MOST_FILES],
+        "more": sum(entry.count for entry in files[_MOST_FILES:]),
+        "unnamed": sum(entry.count for entry in entries if not (entry.name or entry.source)),
     }
-    return render(request, "report/sources.html", context | {"access": access, "query": query, "tab": "sources"})
-
-
-def _entries(sources: Iterable[Source], numbers: dict[int, int]) -> list[Entry]:
-    """One for each page or file: its newest cited version, or else the newest that could be read."""
-    versions: dict[object, list[Source]] = {}
-    for source in sources:
-        versions.setdefault((source.url, source.kind == Source.Kind.PAGE or source.title), []).append(source)
-    entries = []
-    for rows in versions.values():
-        *others, shown = sorted(rows, key=lambda row: (row.pk in numbers, bool(row.text_id), row.pk))
-        entries.append(Entry(shown, numbers.get(shown.pk, 0), [other for other in others if other.text_id]))
-    return entries

@@ -1,0 +1,29 @@
+"""What could not be read of the files that were read."""
+
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from research.models import Document, Upload
+from research.text.messages import joined
+
+
+class Gap(NamedTuple):
+    member: str  # the document within the file, if it holds several
+    cause: str
+
+    @property
+    def text(self) -> str:
+        return joined(f"{self.member}:" if self.member else "", self.cause)
+
+
+def with_gaps(uploads: QuerySet[Upload]) -> QuerySet[Document]:
+    return Document.objects.filter(upload__in=uploads.filter(state=Upload.State.READY)).exclude(gaps=[])
+
+
+def gaps_of(uploads: QuerySet[Upload]) -> dict[int, list[Gap]]:
+    """By the upload's id."""
+    found: dict[int, list[Gap]] = {}
+    for upload_id, member, causes in with_gaps(uploads).order_by("pk").values_list("upload", "external_id", "gaps"):
+        found.setdefault(upload_id, []).extend(Gap(member, cause) for cause in causes)
+    return found
