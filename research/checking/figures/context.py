@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from research.checking.figures.figure import Figure, Hedge
-from research.checking.figures.units import CURRENCY, is_measure, unit_of
+from research.checking.figures.units import CURRENCY, is_measure, unit_in_label, unit_of
 
 _HEDGES_BEFORE: dict[Hedge, str] = {
     "over": r"\b(?:over|above|(?:more|greater|higher) than|at least|exceed\w*|upwards of|über|mehr als|plus de"
@@ -48,7 +48,7 @@ def hedge_of(text: str, figure: Figure) -> Hedge:
 
 def _with_neighbours(text: str, figure: Figure) -> Figure:
     before, after = text[max(0, figure.start - 8) : figure.start], text[figure.end : figure.end + 40]
-    unit = unit_of(before, after)
+    unit = unit_of(before, after) or unit_in_label(text[max(0, figure.start - 60) : figure.start])
     century = re.match(r"(?:st|nd|rd|th|e|\.)?[ -]?(?:centur|siècle|jahrhundert|世[紀纪])", after, re.IGNORECASE)
     return replace(
         figure,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from research.checking.figures.arithmetic import results
 from research.checking.figures.figure import Figure
 from research.checking.figures.reading import Reading, read, read_claim
-from research.checking.figures.stated import missing_date, missing_figures, shown
+from research.checking.figures.stated import first_clash, missing_date, missing_figures, shown
 from research.checking.figures.tables import as_written, sizes_for
 from research.checking.figures.units import is_measure
 from research.text.messages import Message
@@ -22,7 +22,7 @@ def veto_derived(sentence: str, premises: Sequence[str]) -> str:
         return Message(
             "figure_not_derived", "The figure %(figure)s does not follow from the premises.", figure=shown(figure)
         )
-    return ""
+    return first_clash(claim, passages)
 
 
 def _first_unexplained(claim: Reading, passages: Sequence[Reading]) -> Figure | None:

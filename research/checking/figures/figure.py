@@ -34,6 +34,9 @@ class Figure:
     def is_given_by(self, stated: "Figure") -> bool:
         if self.version and stated.version:
             return f"{stated.version}.0.".startswith(f"{self.version}.")
+        converted = convert(stated.values[0], stated.unit, self.unit) if stated.values else None
+        if converted is not None and self.shows(converted):
+            return True
         if self.unit == "%" and stated.unit != "%":
             return not stated.unit and any(v in self.values or (v < 1 and self.fits(v * 100)) for v in stated.values)
         if set(self.values) & set(stated.values):
@@ -42,8 +45,7 @@ class Figure:
             return self._spans(stated.values[0]) or (not self.is_year and self.fits(stated.values[0]))
         if stated.unit == "%" and self.unit != "%":
             return any(value < 1 and value * 100 in stated.values for value in self.values)
-        converted = convert(stated.values[0], stated.unit, self.unit) if stated.values else None
-        return any(map(self.fits, stated.values)) or (converted is not None and self.shows(converted))
+        return any(map(self.fits, stated.values))
 
     def fits(self, exact: Decimal) -> bool:
         """Whether this is `exact`, or a rounding of it that the text owns up to."""

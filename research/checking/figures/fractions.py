@@ -21,6 +21,8 @@ _OUT_OF = re.compile(r" ?[/⁄] ?|[ -](?:out of|of|in|von|sur|de cada|из)(?: e
 _SPELLINGS = (
     (re.compile(r"\b(?:a )?half (?:a |of a )?(?=(?:m|b|tr)illion)", re.IGNORECASE), "0.5 "),
     (re.compile(r"\ba quarter (?:of a )?(?=(?:m|b|tr)illion)", re.IGNORECASE), "0.25 "),
+    (re.compile(r"\b(?:a )?half[ -](?:a |of a )?(?=(?:percentage[ -])?point\b)", re.IGNORECASE), "0.5 "),
+    (re.compile(r"\b(?:a|one)[ -]quarter[ -](?:of a )?(?=(?:percentage[ -])?point\b)", re.IGNORECASE), "0.25 "),
 )
 
 

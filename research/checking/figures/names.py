@@ -18,7 +18,7 @@ _OWN_NUMBERING = re.compile(rf"(?:{_NUMBERING})[ -]?$")
 _SERIES = re.compile(
     r"(?:(?<![A-Za-z])(?:(?i:section|article|chapter|clause|paragraph|annex|appendix|exhibit|tier|page|pep|rfc|iso|iec|port"
     r"|artikel|abschnitt|kapitel|chapitre|artículo)|Form|Note|Item|Table|Figure|Rule|Part|Schedule|Regulation"
-    rf"|Directive|Level)s?|\b(?:No|Nr|Art|Sec|Fig|pp?)\.|[§№第]|注記|{_NUMBERING})[ -]?$"
+    rf"|Directive|Level)s?|\b(?:Art|Sec|Fig|pp?)\.|[§第]|注記|{_NUMBERING})[ -]?$"
 )
 _WORD_BEFORE = re.compile(r"(?<![A-Za-z])(?P<word>[A-Za-z]+)(?P<joint>[ _/-]?)$")
 # Letters that are no unit: 10-Q, 5G, 777X and 401(k), but not 16GB, 230V or 10X.
@@ -71,7 +71,8 @@ def _is_in_name(figure: Figure, claim: Reading, passages: Sequence[Reading]) -> 
     if not (match := _WORD_BEFORE.search(before[-40:])) or figure.loose:
         return False
     word, joint = match["word"], match["joint"]
-    if word in ("FY", "CY", "AD", "v") or word.lower() in ("fiscal", "to"):
+    # A rank or a record's number is known only from the source, unlike the name of a standard.
+    if word in ("FY", "CY", "AD", "v") or word.lower() in ("fiscal", "to", "id", "no", "number"):
         return False
     if _is_recent_year(figure):
         serial = re.match(r"-(\d+)", after)  # ASU 2016-02, CVE-2021-44228

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from research.checking.figures.clashes import clash
 from research.checking.figures.dates import Day
 from research.checking.figures.figure import Figure
+from research.checking.figures.mentions import Mention
 from research.checking.figures.names import numbers_in_names
 from research.checking.figures.quotations import missing_quotation
 from research.checking.figures.reading import Reading, read, read_claim
@@ -26,6 +28,8 @@ def veto(sentence: str, evidence: Sequence[str]) -> str:
         return Message("date_not_stated", "The evidence does not give the date %(date)s.", date=date)
     if figure := next(missing_figures(claim, passages), None):
         return Message("figure_not_stated", "The evidence does not give the figure %(figure)s.", figure=shown(figure))
+    if objection := first_clash(claim, passages):
+        return objection
     if quotation := missing_quotation(sentence, evidence):
         return Message("words_not_stated", "The evidence does not have the words “%(words)s”.", words=quotation)
     return ""
@@ -41,7 +45,7 @@ def missing_date(claim: Reading, passages: Sequence[Reading]) -> str:
     if not claim.dates:
         return ""
     days = [day for passage in passages for date in passage.dates for day in date.readings]
-    years = {value for figure in _stated(passages) for value in figure.values}
+    years = {value for mention in _stated(passages) for value in mention.figure.values}
     for date in claim.dates:
         if not date.loose and not any(_is_day(day, stated, years) for day in date.readings for stated in days):
             return date.text
@@ -49,7 +53,7 @@ def missing_date(claim: Reading, passages: Sequence[Reading]) -> str:
 
 
 def missing_figures(claim: Reading, passages: Sequence[Reading]) -> Iterator[Figure]:
-    stated = list(_stated(passages))
+    stated = [mention.figure for mention in _stated(passages)]
     given = [whole for whole in claim.fractions if _is_given(whole, stated)]
     names = numbers_in_names(claim, passages)
     for figure in claim.figures:
@@ -59,6 +63,19 @@ def missing_figures(claim: Reading, passages: Sequence[Reading]) -> Iterator[Fig
             continue
         if not figure.loose or _is_contradicted(figure, claim, passages):
             yield figure
+
+
+def first_clash(claim: Reading, passages: Sequence[Reading]) -> str:
+    """Of a figure whose digits the evidence has, but everywhere as something else."""
+    if not claim.figures or any(f"{claim.text.strip()} " in f"{passage.text} " for passage in passages):
+        return ""
+    stated = list(_stated(passages))
+    for figure in claim.figures:
+        said, meant = Mention(figure, claim), list(as_written(figure, claim))
+        givers = [other for other in stated if any(one.is_given_by(other.figure) for one in meant)]
+        if givers and all(clash(said, other, passages) for other in givers):
+            return clash(said, givers[0], passages)
+    return ""
 
 
 def _is_day(day: Day, stated: Day, years: set[Decimal]) -> bool:
@@ -74,16 +91,18 @@ def _is_given(figure: Figure, stated: Sequence[Figure]) -> bool:
     return bool(parts) and all(_is_given(part, stated) for part in parts)
 
 
-def _stated(passages: Sequence[Reading]) -> Iterator[Figure]:
+def _stated(passages: Sequence[Reading]) -> Iterator[Mention]:
     """Every figure that the passages can be read to give."""
     for passage, sizes in zip(passages, sizes_for(passages), strict=True):
-        yield from passage.fractions
-        yield from implied_figures(passage.text)
-        yield from _releases_between(passage.text)
-        for figure in passage.figures:
-            yield from (at_scale(one, size) for one in (figure, *cells(figure)) for size in (1, *sizes))
-        for day in (day for date in passage.dates for day in date.readings):
-            yield from (Figure(str(part), (Decimal(part),), unit="date") for part in (day.year, day.day) if part)
+        days = (day for date in passage.dates for day in date.readings)
+        parts = (
+            Figure(str(part), (Decimal(part),), unit="date") for day in days for part in (day.year, day.day) if part
+        )
+        for figure in (*passage.fractions, *implied_figures(passage.text), *_releases_between(passage.text), *parts):
+            yield Mention(figure, passage)
+        for figure in (one for whole in passage.figures for one in (whole, *cells(whole))):
+            yield Mention(figure, passage)
+            yield from (Mention(big, passage, size) for size in sizes if (big := at_scale(figure, size)) is not figure)
 
 
 def _releases_between(text: str) -> Iterator[Figure]:

@@ -10,17 +10,22 @@ from research.checking.figures.numerals import digit_values
 from research.checking.figures.reading import Reading
 from research.checking.figures.units import CURRENCY, is_measure, is_money
 
+_MONEY = rf"dollars|euros|pounds|yen|yuan|rupees|francs|shares|units|tonnes|tons|barrels|{CURRENCY}"
 _SCALES = {
     size: re.compile(
-        rf"(?:\bin |\(\W?|(?:{CURRENCY}) ?){word}s?\b|\b{word}s of (?:US |U\.S\. )?(?:dollars|euros|pounds|yen)"
-        rf"|(?:{CURRENCY}|\()(?:{short})(?=\)|$| \|)|(?:単位|单位|\():? ?{han}(?:円|米?ドル|ユーロ|美?元)",
+        rf"(?:\b[ie]n |\(\W?|(?:{CURRENCY})\.? ?)(?:{word})(?:s|en)?\b(?! of (?!(?:[\w.]+ ){{,2}}(?:{_MONEY})))"
+        rf"|\b(?:{word})s of (?:[\w.]+ )?(?:{_MONEY})|(?:(?:{CURRENCY}) ?|\()(?:{short})(?=[):]|$| \|)"
+        rf"|(?:単位|单位|\():? ?(?:{han})(?:円|米?ドル|ユーロ|美?元)",
         re.IGNORECASE,
     )
     for size, word, short, han in (
-        (10**3, "thousand", "['’]?000s?", "千"),
-        (10**6, "million", r"(?<!\()m|mn", "百万"),
+        (10**3, "thousand|tausend|tsd|millier", r"['’]?000s?|(?<!\()k|TEUR", "千"),
+        (10**5, "lakh", "lacs", "十万"),
+        (10**6, "million|mio", r"(?<!\()mm?|mn", "百万"),
+        (10**7, "crore", "cr", "千万"),
         (10**8, "hundred million", "100m", "[億亿]"),
-        (10**9, "billion", r"(?<!\()b|bn", "(?:十|10)億"),
+        (10**9, "billion|milliard|mrd", r"(?<!\()b|bn", "(?:十|10)億"),
+        (10**12, "trillion", "tn", "兆"),
     )
 }
 _USUAL_SIZES = (10**3, 10**6, 10**9)
@@ -58,11 +63,11 @@ def rows(passage: Reading) -> list[list[Figure]]:
 
 
 def declared_sizes(passage: Reading) -> set[int]:
-    return set(_sizes_in(passage.text))
+    return set(sizes_in(passage.text))
 
 
 @lru_cache(maxsize=4096)
-def _sizes_in(text: str) -> tuple[int, ...]:
+def sizes_in(text: str) -> tuple[int, ...]:
     return tuple(size for size, scale in _SCALES.items() if scale.search(text))
 
 
@@ -81,7 +86,8 @@ def at_scale(figure: Figure, size: int) -> Figure:
     is_bare = is_money(figure.unit) or not (is_measure(figure.unit) or figure.is_year)
     if size == 1 or figure.scaled or figure.loose or not is_bare:
         return figure
-    values = tuple(value * size for value in figure.values)
+    is_grouped = "," in figure.text and figure.step == 1  # 4,213 is no decimal where it is first read as thousands
+    values = tuple(value * size for value in figure.values[: 1 if is_grouped else None])
     return replace(figure, text="", values=values, step=figure.step * size, scaled=True, version="")
 
 
