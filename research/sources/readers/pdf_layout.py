@@ -1,101 +1,133 @@
-"""From a PDF's lines to paragraphs and headings, without running headers, page numbers and broken words."""
+"""From the sheets of a document's pages to its text, with the place of every line and row."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
-from statistics import median
+from itertools import groupby
 
-from research.sources.readers.pdf_lines import HYPHEN, Line
-from research.sources.readers.prose import ENDS_SENTENCE, heading, unwrap
+from research.sources.readers.pdf_columns import zones
+from research.sources.readers.pdf_grids import ruled_tables
+from research.sources.readers.pdf_margins import drop_running_lines
+from research.sources.readers.pdf_prose import Paragraph, Style, blocks_of, line_of, paragraph_of
+from research.sources.readers.pdf_shapes import Box, Phrase, Sheet, box_of
+from research.sources.readers.pdf_spacing import with_tables
+from research.sources.readers.pdf_table import SCALE, Table
+from research.sources.readers.prose import join, one_line
+from research.sources.reading import Reading, Region
 
-_ITEM = re.compile(r"[•▪◦●■\uf0b7\uf0a7]|(?:[-–*]|\d{1,2}[.)]|\[\d+\])\s")
-_BULLET = re.compile("^[•▪◦●■\uf0b7\uf0a7] *")
-_BROKEN_WORD = re.compile(rf"\b(\w*){HYPHEN}\n(\w*)")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
-_LONGEST_HEADING = 160
-
-
-def page_paragraphs(pages: list[list[Line]]) -> list[list[str]]:
-    pages = _without_running_lines(pages)
-    sizes = Counter[float]()
-    compounds = set()
-    for line in (line for page in pages for line in page):
-        sizes[line.size] += len(line.text)
-        compounds.update(re.findall(r"\b(?=(\w+-\w+))", line.text.lower()))
-    body_size = max(sizes, key=sizes.__getitem__, default=0)
-    return [[_paragraph(block, body_size, compounds) for block in _blocks(page)] for page in pages]
+_LONGEST_TITLE = 110
+_CAPTION = re.compile(r"(?i)(?:table|tabelle|tableau|tabla|exhibit|schedule|表) ?[\dIVX]")
+_SCALE_NOTE = re.compile(r"\([^()]*\)")
 
 
-def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
-    """Drops a line in the margin that, but for its page number, stands in the same place on many pages."""
-    seen = Counter(
-        key for number, page in enumerate(pages) for line in page if line.in_margin for key in _keys(line, number)
-    )
-    often = max(3, len(pages) / 3)
-    return [
-        [line for line in page if not line.in_margin or all(seen[key] < often for key in _keys(line, number))] or page
-        for number, page in enumerate(pages)
-    ]
+def laid_out(pages: list[list[Sheet]]) -> Reading:
+    drop_running_lines([sheets[0] for sheets in pages if sheets])
+    style = Style([sheet for sheets in pages for sheet in sheets])
+    texts: list[str] = []
+    starts, regions, length = [], [], 0
+    open_table = None
+    for number, sheets in enumerate(pages, 1):
+        starts.append(length)
+        for sheet in sheets:
+            items = list(_items(sheet, style))
+            if sheet is sheets[0]:
+                open_table = _link_tables(items, open_table)
+            for paragraph in _paragraphs(items, sheet):
+                at = length + 2 * paragraph.is_heading
+                for start, end, box in paragraph.places:
+                    shares = sheet.shares(box)
+                    regions.append(Region(at + start, at + end, number, shares, is_recognised=sheet.is_recognised))
+                texts.append("# " * paragraph.is_heading + paragraph.text)
+                length += len(texts[-1]) + 2
+    # An empty page starts where the next one does, so `bisect_right` gives the page number of an offset.
+    page_starts = tuple(min(start, max(0, length - 2)) for start in starts)
+    return Reading(join(texts), page_starts=page_starts, regions=tuple(regions))
 
 
-def _keys(line: Line, page: int) -> set[tuple[int, str, int | None]]:
-    height = round(line.baseline / 4)
-    numbers = re.finditer(r"\d{1,6}", line.text[:200])
-    counted = {(height, line.text[: n.start()] + line.text[n.end() :], int(n[0]) - page) for n in numbers}
-    return {(height, line.text, None), *counted}
+def _items(sheet: Sheet, style: Style) -> Iterator[Paragraph | Table]:
+    """A ruled table takes part in the reading order as one wide phrase."""
+    phrases, ruled = sheet.phrases, {}
+    for table, within in ruled_tables(sheet):
+        box, taken = box_of(within), set(map(id, within))
+        stand_in = Phrase("#", box.left, box.right, box.top + 1, 1, order=min(phrase.order for phrase in within))
+        ruled[id(stand_in)] = table
+        phrases = [*(phrase for phrase in phrases if id(phrase) not in taken), stand_in]
+    parts: list[Phrase | Table] = []
+    for zone in zones(phrases):
+        for is_ruled, rows in groupby(zone, key=lambda row: any(id(phrase) in ruled for phrase in row)):
+            if is_ruled:
+                parts += [ruled.get(id(phrase), phrase) for row in rows for phrase in row]
+            else:
+                found = with_tables(list(rows), sheet.levels)
+                parts += [part if isinstance(part, Table) else line_of(part) for part in found]
+    lines: list[Phrase] = []
+    for part in [*parts, None]:
+        if isinstance(part, Phrase):
+            lines.append(part)
+            continue
+        paragraphs = [one for block in blocks_of(lines) if (one := paragraph_of(block, style)).text]
+        lines = []
+        yield from paragraphs
+        if part:
+            part.titles[:0] = _titles(paragraphs) if part.header or part.holds_figures else []
+            yield part
 
 
-def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
-    drops = [one.baseline - other.baseline for one, other in pairwise(lines) if one.baseline > other.baseline]
-    usual_drop = median(drops or [0])
-    block: list[Line] = []
-    for line in lines:
-        if block and not _continues(block, line, usual_drop):
-            yield block
-            block = []
-        block.append(line)
-    if block:
-        yield block
+def _titles(above: list[Paragraph]) -> list[str]:
+    """The short lines right above a table, or else the scale that the sentence above it gives."""
+    titles: list[str] = []
+    below = None
+    for paragraph in reversed(above[-3:]):
+        text, box = paragraph.text, paragraph.places[-1][2]
+        if below and below.top - box.bottom > 2 * paragraph.size:
+            break
+        is_short = len(text) <= _LONGEST_TITLE and not text.endswith((".", "。"))
+        is_short = is_short and (paragraph.is_heading or ": " not in text or bool(SCALE.search(text)))
+        if _CAPTION.match(text):
+            return [_opening(text), *titles, *([] if is_short else _scales(text))]
+        if not is_short or (text.endswith(":") and titles):
+            heading = [one.text for one in above[-3:] if one.is_heading and len(one.text) <= _LONGEST_TITLE][-1:]
+            return titles + _scales(text) if titles else heading + _scales(text)
+        titles.insert(0, text)
+        below = paragraph.places[0][2]
+    return titles
 
 
-def _continues(block: list[Line], line: Line, usual_drop: float) -> bool:
-    before = block[-1]
-    drop = before.baseline - line.baseline
-    if abs(drop) < before.size / 2:
-        return True
-    if before.in_margin and drop > 1.25 * max(usual_drop, 1.2 * before.size):
-        return False
-    if abs(before.size - line.size) > 0.12 * before.size or _ITEM.match(line.text):
-        return False
-    has_ended = before.text.rstrip('"”’)').endswith(ENDS_SENTENCE)
-    if before.text.endswith(HYPHEN) or (line.text[0].islower() and not has_ended and drop < 3 * before.size):
-        return True
-    if drop > max(1.25 * min(usual_drop, 2.4 * before.size), 1.45 * before.size) or _is_row(before, line):
-        return False
-    is_indented = drop < 0 or line.left - before.left > 0.7 * before.size
-    return _is_full(before, line, block[-3:]) and not (has_ended and is_indented)
+def _opening(text: str) -> str:
+    return text if len(text) <= _LONGEST_TITLE else f"{text[:_LONGEST_TITLE].rpartition(' ')[0]} …"
 
 
-def _is_row(*lines: Line) -> bool:
-    cells = [line.text.split() for line in lines]
-    return all(2 * sum(bool(re.search(r"\d", cell)) for cell in row) >= len(row) > 1 for row in cells)
+def _scales(text: str) -> list[str]:
+    notes = [note for note in _SCALE_NOTE.findall(text[-400:]) if SCALE.search(note)]
+    stated = re.search(r"(?i)\bin (?:thousands|millions|billions)\b[^.:;]{0,60}", text[-400:])
+    return notes[-1:] or ([f"({stated[0]})"] if stated else [])
 
 
-def _is_full(before: Line, line: Line, above: list[Line]) -> bool:
-    """Whether the next line's first word would not have fitted."""
-    width = max(other.right - other.left for other in (*above, line))
-    word = (line.right - line.left) * min(len(line.text.split()[0]) + 1, 15) / len(line.text)
-    return width > 8 * before.size and before.right - before.left + word > 0.85 * width
+def _link_tables(items: list[Paragraph | Table], earlier: Table | None) -> Table | None:
+    """Gives the table that the page ends with, which may go on overleaf, past a footer and a header."""
+    lines = 0
+    is_overleaf = True
+    for item in items:
+        if isinstance(item, Paragraph):
+            lines += len(item.places)
+            continue
+        is_titled = any(not re.search(r"(?i)continued|cont\b|^\W*(?:page )?\d+", title) for title in item.titles)
+        if earlier and (not lines or (is_overleaf and lines < 6 and not (is_titled and item.header))):
+            item.titles = [] if is_overleaf and not is_titled else item.titles
+            item.go_on_from(earlier)
+            if not item.titles and not lines:
+                item.titles = earlier.titles if item.header else []
+        earlier, lines, is_overleaf = item, 0, False
+    return earlier if not is_overleaf and lines < 4 else None
 
 
-def _paragraph(block: list[Line], body_size: float, compounds: set[str]) -> str:
-    def whole(word: re.Match[str]) -> str:
-        compound = f"{word[1]}-{word[2]}"
-        return word[1] + word[2] if word[2].islower() and compound.lower() not in compounds else compound
+def _paragraphs(items: list[Paragraph | Table], sheet: Sheet) -> Iterator[Paragraph]:
+    for item in items:
+        if isinstance(item, Paragraph):
+            yield item
+        else:
+            yield from _whole(item.paragraphs())
+    yield from _whole(iter(sheet.notes))
 
-    text = _BROKEN_WORD.sub(whole, "\n".join(line.text for line in block)).replace(HYPHEN, "-")
-    text = unwrap(_BULLET.sub("", text.translate(_LIGATURES)).split("\n"))
-    is_large = min(line.size for line in block) > 1.15 * body_size
-    is_label = len(text) <= _LONGEST_HEADING and not text.endswith((".", "。")) and any(map(str.isalpha, text))
-    return heading(text) if is_large and is_label else text
+
+def _whole(texts: Iterator[tuple[str, Box]]) -> Iterator[Paragraph]:
+    return (Paragraph(line, [(0, len(line), box)]) for text, box in texts if (line := one_line(text)))
