@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from research.sources.readers.prose import join, opening_heading, unwrap
 from research.sources.reading import Reading
+from research.text.messages import MessageText
 from research.text.titles import with_status
 
 _FIELD = re.compile(r":?([A-Za-z][\w-]{0,30}(?: [\w-]+)?):(?:\s+(.*)|$)")
@@ -43,12 +44,13 @@ def fields_paragraph(fields: dict[str, str]) -> str:
     return "; ".join(f"{name}: {value}" for name, value in fields.items() if value)
 
 
-def described(paragraphs: list[str], fields: dict[str, str]) -> Reading:
+def described(paragraphs: list[str], fields: dict[str, str], gaps: tuple[MessageText, ...] = ()) -> Reading:
     return Reading(
         join(paragraphs),
         title=with_status(_title(fields) or opening_heading(paragraphs), _field(fields, ("status",))),
         publisher=_field(fields, _PUBLISHER_NAMES),
         published=parse_date(_field(fields, _DATE_NAMES)),
+        gaps=gaps,
     )
 
 

@@ -2,7 +2,9 @@
 
 import re
 
+from research.sources.readers.equations import from_latex
 from research.sources.readers.prose import one_line
+from research.sources.readers.scripts import lowered, raised
 
 _MARKUP = re.compile(
     r"``(?P<literal>.{1,500}?)``(?!`)"
@@ -14,6 +16,7 @@ _MARKUP = re.compile(
     r"|\\(?: |(?P<escaped>.))"
 )
 _TARGET = re.compile(r"(.*?) ?<([^<>]+)>")
+_STRUCK = ("strike", "strikethrough", "del", "s")
 _SERIES = ("pep", "rfc", "cve", "cwe")
 
 
@@ -23,17 +26,27 @@ def plain(text: str) -> str:
 
 def _words(markup: re.Match[str]) -> str:
     if markup["text"]:
-        return _interpreted(markup["role"] or "", markup["text"])
+        return _interpreted((markup["role"] or "").lower(), markup["text"], _before(markup))
     if markup["stressed"]:
         return plain(markup["stressed"])
     return markup["literal"] or markup["citation"] or markup["link"] or markup["escaped"] or ""
 
 
-def _interpreted(role: str, text: str) -> str:
+def _before(markup: re.Match[str]) -> str:
+    return markup.string[max(0, markup.start() - 24) : markup.start()].removesuffix("\\ ")
+
+
+def _interpreted(role: str, text: str, before: str) -> str:
+    if role == "math":
+        return from_latex(text)
+    if role in _STRUCK:
+        return ""
     if link := _TARGET.fullmatch(text):
         return link[1] or link[2]
-    if role.lower() in _SERIES:
+    if role in _SERIES:
         return f"{role.upper()} {text.partition('#')[0].lstrip('0') or 0}"
     if role in ("sup", "superscript"):
-        return f"^{text}"
+        return raised(text, before)
+    if role in ("sub", "subscript"):
+        return lowered(text, before)
     return text.rpartition(".")[2].lstrip("~") if text.startswith("~") else text.removeprefix("!")

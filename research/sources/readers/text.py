@@ -7,6 +7,8 @@ from itertools import pairwise
 from research.sources.readers.decoding import decode
 from research.sources.readers.headers import described, fields_paragraph, split_headers
 from research.sources.readers.prose import ENDS_SENTENCE, heading, unwrap
+from research.sources.readers.table_scales import Block, with_scales
+from research.sources.readers.text_tables import split_table
 from research.sources.reading import Reading
 
 _ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s")
@@ -20,14 +22,19 @@ def read_text(data: bytes) -> Reading:
 
 
 def text_paragraphs(text: str) -> Iterator[str]:
+    return with_scales(_blocks(text))
+
+
+def _blocks(text: str) -> Iterator[Block]:
     for block in re.split(r"\n\s*\n|\f", text):
-        lines = [line.rstrip() for line in block.splitlines() if line.strip()]
+        lines, rows = split_table([line.rstrip() for line in block.splitlines() if line.strip()])
         if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]):
             yield heading(lines.pop(0))
         elif lines and (marked := re.fullmatch(r"#{1,6} (.{1,120})", lines[0])):
             yield heading(marked[1])
             del lines[0]
         yield from _unwrapped([line for line in lines if not _UNDERLINE.fullmatch(line)])
+        yield rows
 
 
 def _unwrapped(lines: list[str]) -> Iterator[str]:

@@ -81,12 +81,13 @@ def test_markdown_becomes_prose():
     "front",
     [
         "---\ntitle: Q1: up\ntags:\n  - a\ndate: 2024-03-05\n---",
-        '+++\ntitle = "Q1: up"\ndate = 2024-03-05T10:00:00Z\n+++',
+        '+++\ntitle = "Q1: up"\ntags = "a"\ndate = 2024-03-05T10:00:00Z\n+++',
     ],
 )
 def test_front_matter_gives_title_and_date(front):
     reading = read(f"{front}\n# Other\n\nText.", "a.md")
-    assert (reading.title, reading.published, reading.text) == ("Q1: up", date(2024, 3, 5), "# Other\n\nText.")
+    assert (reading.title, reading.published) == ("Q1: up", date(2024, 3, 5))
+    assert reading.text == "tags: a\n\n# Other\n\nText."
 
 
 def test_title_falls_back_to_the_heading_and_then_the_name():
