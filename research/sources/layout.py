@@ -15,7 +15,9 @@ _SLIDES = (".pptx", ".pptm", ".ppsx", ".ppsm", ".potx", ".potm", ".ppt", ".odp",
 def pack(regions: Iterable[Region]) -> str:
     """A line of starts, a line of ends, then a line for each region, so that a look-up parses only what it finds."""
     ordered = sorted(regions, key=lambda region: region.start)
-    rests = ([r.page, r.box and [round(edge, 4) for edge in r.box], r.sheet, r.row, r.is_recognised] for r in ordered)
+    rests = (
+        [r.page, r.box and [round(edge, 4) for edge in r.box], r.sheet, r.row, r.is_recognised, *r.run] for r in ordered
+    )
     lines = [[region.start for region in ordered], [region.end for region in ordered], *rests]
     return "\n".join(json.dumps(line, separators=(",", ":")) for line in lines) if ordered else ""
 
@@ -30,12 +32,13 @@ class Layout:
         return len(self._rests)
 
     def __iter__(self) -> Iterator[Region]:
-        return map(self._region, range(len(self)))
+        return (region for index in range(len(self)) for region in self._regions(index))
 
     def within(self, start: int, end: int) -> list[Region]:
         """Those that overlap the stretch."""
         near = range(bisect_right(self._reach, start), bisect_left(self._starts, end))
-        return [self._region(index) for index in near if self._ends[index] > start]
+        found = (region for index in near if self._ends[index] > start for region in self._regions(index))
+        return [region for region in found if region.end > start and region.start < end]
 
     def spot(self, start: int, end: int, *, page: int = 0, name: str = "") -> Spot:
         """`page` serves where no region gives one, and the file's `name` tells slides from pages."""
@@ -47,6 +50,10 @@ class Layout:
             return Spot(0 if is_slide else page, page if is_slide else 0, is_recognised=is_recognised)
         return Spot(sheet=first.sheet, row=first.row, is_recognised=is_recognised)
 
-    def _region(self, index: int) -> Region:
-        page, box, sheet, row, is_recognised = json.loads(self._rests[index])
-        return Region(self._starts[index], self._ends[index], page, box and tuple(box), sheet, row, is_recognised)
+    def _regions(self, index: int) -> Iterator[Region]:
+        """A run of rows is given as a region for each."""
+        page, box, sheet, row, is_recognised, *run = json.loads(self._rests[index])
+        start = self._starts[index]
+        for offset, length in enumerate(run or [self._ends[index] - start]):
+            yield Region(start, start + length, page, box and tuple(box), sheet, row + offset, is_recognised)
+            start += length + 2

@@ -17,6 +17,7 @@ class Region(NamedTuple):
     sheet: str = ""
     row: int = 0  # from 1, as a spreadsheet numbers it
     is_recognised: bool = False  # by OCR
+    run: tuple[int, ...] = ()  # in a long sheet, the lengths of the rows from `row` on that this one region stands for
 
 
 @dataclass(frozen=True)

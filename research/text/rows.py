@@ -2,6 +2,8 @@
 
 import re
 
+MERGED_FIGURE = " (merged with the row above)"
+
 _LABEL = r"[^\s:;“”]+(?: [^\s:;“”]+){0,3}"
 _BORDER = re.compile(rf"; (?={_LABEL}: )")
 _CELL = re.compile(rf"(?:({_LABEL}): )?(.+)", re.DOTALL)

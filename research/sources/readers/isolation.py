@@ -146,7 +146,7 @@ def _take(reply: IO[bytes], progress: _Progress) -> None:
 
 
 def _revive(fields: dict[str, Any]) -> Reading:
-    regions = (Region(*region) for region in fields["regions"])
+    regions = (Region(*region)._replace(run=tuple(region[-1])) for region in fields["regions"])
     fields |= {
         "published": date.fromisoformat(fields["published"]) if fields["published"] else None,
         "page_starts": tuple(fields["page_starts"]),
