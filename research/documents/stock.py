@@ -1,8 +1,10 @@
 """Notes which files a query's research had before it, since a collection changes afterwards."""
 
+from collections.abc import Iterator
+
 from django.db.models import Count, Max, Q
 
-from research.documents.gaps import gaps_of
+from research.documents.gaps import gaps_of, unread_member
 from research.documents.rights import collections_of
 from research.models import Collection, Query, Stock, Upload
 from research.models.stock import StockedFile
@@ -19,11 +21,12 @@ def take_stock(query: Query) -> None:
             Stock.objects.create(query=query, collection=collection, stamp=stamp, files_data=files)
 
 
-def _files(collection: Collection) -> list[StockedFile]:
+def _files(collection: Collection) -> Iterator[StockedFile]:
     uploads = collection.uploads.exclude(state__in=Upload.PENDING)
     gaps = gaps_of(uploads)
     rows = uploads.annotate(count=Count("documents")).values_list("pk", "name", "reason", "count")
-    return [
-        StockedFile(name=name, documents=count, reason=reason, gaps=gaps.get(pk, []))
-        for pk, name, reason, count in rows
-    ]
+    for pk, name, reason, count in rows:
+        own = [gap for gap in gaps.get(pk, []) if not unread_member(gap.cause)]
+        yield StockedFile(name=name, documents=count, reason=reason, gaps=own)
+        for path, cause in filter(None, (unread_member(gap.cause) for gap in gaps.get(pk, []))):
+            yield StockedFile(name=f"{name}#{path}", reason=cause)

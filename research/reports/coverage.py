@@ -12,7 +12,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from research.access import Visitor, owns, visible_collections
-from research.documents.gaps import Gap
+from research.documents.gaps import Gap, own_gaps
 from research.exports.report import Mention, Standing
 from research.models import DraftRevision, Query, Source
 from research.models.stock import StockedFile
@@ -74,7 +74,7 @@ class Coverage:
         for rows in versions.values():
             *others, shown = sorted(rows, key=lambda row: (-order.index(self.standing(row)), row.pk))
             stored = [other for other in others if other.text_id and self.may_name(other)]
-            named = Entry(self.standing(shown), shown.url, shown, stored, shown.reason, shown.gaps)
+            named = Entry(self.standing(shown), shown.url, shown, stored, shown.reason, _gaps(shown))
             entries.append(named if self.may_name(shown) else Entry(named.standing, ""))
         return _counted_together([*entries, *self._other_files()])
 
@@ -100,7 +100,7 @@ class Coverage:
             "read": standing in (Standing.CITED, Standing.READ),
             "standing": standing.value,
             "reason": shown.reason or None,
-            "gaps": shown.gaps,
+            "gaps": _gaps(shown),
         }
 
     def _may_see(self, collection_id: UUID | None) -> bool:
@@ -141,6 +141,11 @@ class Coverage:
             files = [file for file in stock.files if (stock.collection_id, file.name) not in seen]
             seen |= {(stock.collection_id, file.name) for file in files}
             yield from ((stock.collection_id, file) for file in sorted(files, key=lambda file: file.name))
+
+
+def _gaps(source: Source) -> list[str]:
+    """An uploaded archive's unread files have entries of their own, which not every reader may see."""
+    return own_gaps(source.gaps) if source.kind == Source.Kind.FILE else source.gaps
 
 
 def _counted_together(entries: list[Entry]) -> list[Entry]:

@@ -1,3 +1,5 @@
+from zipfile import ZipFile
+
 from playwright.sync_api import expect
 
 from tests.documents.conftest import NOTES
@@ -56,3 +58,39 @@ def test_dropped_files_are_read_in_the_background_previewed_and_researched(site,
     page.click("#ask")
     expect(page.locator(".s.supported", has_text="34%").first).to_be_visible()
     assert site.standins.web.requests == []
+
+
+def drop_from_disk(page, path):
+    box = page.locator("#drop .zone").bounding_box()
+    data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    session = page.context.new_cdp_session(page)
+    for type in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": type, "x": box["x"] + 20, "y": box["y"] + 20, "data": data})
+
+
+def test_a_dropped_or_chosen_folder_keeps_its_paths_and_each_file_has_its_outcome(site, visit, tmp_path):
+    room = tmp_path / "room"
+    contents = {"2023/notes.md": NOTES, "2024/notes.md": "Otters float.", "bad.pdf": "%PDF-1.4", ".git/a.txt": "No."}
+    for name, text in contents.items():
+        (room / name).parent.mkdir(parents=True, exist_ok=True)
+        (room / name).write_text(text)
+    with ZipFile(room / "mixed.zip", "w") as archive:
+        archive.writestr("good.txt", "Herons wade.")
+        archive.writestr("cut.pdf", "%PDF-1.4")
+    site.add_user()
+    site.serve()
+    page = visit()
+    page.goto("/documents/")
+    page.fill("[name=name]", "Room")
+    page.click("#create")
+    page.wait_for_url("**/documents/*-*/")
+    drop_from_disk(page, room)
+    expect(page.locator("#tally")).to_have_text("3 files ready · 1 with gaps · 1 not read")
+    names = ["room/bad.pdf", "room/mixed.zip", "room/2023/notes.md", "room/2024/notes.md"]
+    expect(page.locator("#files li b")).to_have_text(names)
+    expect(page.locator("#files .gaps")).to_contain_text("cut.pdf")
+
+    (room / "new.txt").write_text("Walruses dive.")
+    page.set_input_files("#folder", room)
+    expect(page.locator("#tally")).to_have_text("4 files ready · 1 with gaps · 1 not read")
+    expect(page.locator("#sending")).to_be_hidden()

@@ -2,6 +2,7 @@
 
 import json
 from io import BytesIO
+from zipfile import ZipFile
 
 import docx
 import lxml.html
@@ -16,7 +17,7 @@ from research.runs.starting import Sourcing
 from research.teams.tokens import issue_token
 from research.tools import errands
 from research.tools.recording import document_entry, record
-from tests.documents.conftest import file, fill
+from tests.documents.conftest import NOTES, file, fill
 from tests.driving import research
 from tests.teams.cast import new_team
 
@@ -126,3 +127,15 @@ def test_gaps_show_on_the_collections_page_and_in_the_api(collection, signed_in,
     token = {"Authorization": f"Bearer {issue_token(owner, 'test')}"}
     files = signed_in.get(f"/api/v1/collections/{collection.pk}/files", headers=token).json()
     assert {one["name"]: one["gaps"] for one in files} == {"a.txt": [], "b.txt": [GAP]}
+
+
+def test_an_archives_unread_file_is_no_gap_of_its_cited_neighbour(collection, standins, outsider):
+    with ZipFile(packed := BytesIO(), "w") as archive:
+        archive.writestr("notes.md", NOTES)
+        archive.writestr("salaries.pdf", "%PDF-1.4")
+    fill(collection, file("room.zip", packed.getvalue()))
+    query = research(collection.owner, sourcing=Sourcing(False, [collection]))
+    run = run_as_json(query)
+    assert [(source["url"], source["gaps"]) for source in run["sources"]] == [("room.zip#notes.md", [])]
+    assert [(one["name"], one["standing"]) for one in run["other_files"]] == [("room.zip#salaries.pdf", "unreadable")]
+    assert "salaries" not in json.dumps(run_as_json(query, reader=outsider))
