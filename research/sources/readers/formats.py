@@ -32,8 +32,21 @@ MARKDOWN = Format("Markdown", "markdown", (".md", ".markdown"))
 RST = Format("reStructuredText", "rst", (".rst",))
 CSV = Format("CSV", "csv", (".csv", ".tsv"))
 JSONL = Format("JSONL", "jsonl", (".jsonl", ".ndjson"))
-_KNOWN_BY_CONTENT = (PDF, WORD, EXCEL, OPEN_SHEETS, ARCHIVE)
-FORMATS = (*_KNOWN_BY_CONTENT, HTML, TEXT, MARKDOWN, RST, CSV, JSONL)
+POWERPOINT = Format("PowerPoint", "powerpoint", (".pptx", ".pptm", ".ppsx", ".potx"), is_risky=True)
+OPEN_DOCUMENT = Format("OpenDocument", "opendocument", (".odt", ".ott", ".odp", ".otp"), is_risky=True)
+FLAT_DOCUMENT = Format("OpenDocument", "opendocument", (".fodt", ".fodp"), is_risky=True)
+EPUB = Format("EPUB", "epub", (".epub",), is_risky=True)
+RTF = Format("RTF", "rtf", (".rtf",), is_risky=True)
+OUTLOOK = Format("Outlook", "outlook", (".msg",), is_risky=True, holds_files=True)
+MAIL = Format("mail", "mail", (".eml",), is_risky=True, holds_files=True)
+JSON = Format("JSON", "json", (".json",), is_risky=True)
+XML = Format("XML", "xml", (".xml", ".nxml"), is_risky=True)
+NOTEBOOK = Format("Jupyter", "notebook", (".ipynb",), is_risky=True)
+LATEX = Format("LaTeX", "latex", (".tex", ".latex"), is_risky=True)
+TRANSCRIPT = Format("transcript", "transcript", (".vtt", ".srt"), is_risky=True)
+_KNOWN_BY_CONTENT = (PDF, WORD, EXCEL, OPEN_SHEETS, ARCHIVE, POWERPOINT, OPEN_DOCUMENT, EPUB, RTF, OUTLOOK)
+_KNOWN_BY_NAME = (HTML, TEXT, MARKDOWN, RST, CSV, JSONL, FLAT_DOCUMENT, MAIL, JSON, XML, NOTEBOOK, LATEX, TRANSCRIPT)
+FORMATS = (*_KNOWN_BY_CONTENT, *_KNOWN_BY_NAME)
 
 _BY_SUFFIX = {suffix: known for known in FORMATS for suffix in known.suffixes}
 SUFFIXES = tuple(_BY_SUFFIX)
@@ -44,13 +57,17 @@ _SAVE_AS = Message("save_as", "Save it as PDF, Word (.docx), Excel (.xlsx), CSV,
 
 _PDF_START = re.compile(rb"(?:\A\W*|[\r\n])%PDF-\d\.\d\s*[%\d]")
 _HTML_START = re.compile(rb"\W*?(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|table)", re.IGNORECASE)
+_RTF_START = re.compile(rb"\W{0,8}\{\\rtf")
+_MAIL_START = re.compile(rb"\W{0,8}(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?From: ")
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _COMPOUND_START = b"\xd0\xcf\x11\xe0"
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _MOST_ENTRIES = 50_000  # in any ZIP file, with its folders and a document's own parts
 _BY_PART = {r"word/document\d*\.xml": WORD, r"xl/workbook\.xml": EXCEL}
+_BY_PART |= {r"ppt/presentation\.xml": POWERPOINT, r"META-INF/container\.xml": EPUB}
 _BY_MEDIA_TYPE = {b"opendocument.spreadsheet": OPEN_SHEETS}
-_BY_STREAM = {"workbook": EXCEL, "book": EXCEL}
+_BY_MEDIA_TYPE |= dict.fromkeys((b"opendocument.text", b"opendocument.presentation"), OPEN_DOCUMENT)
+_BY_STREAM = {"workbook": EXCEL, "book": EXCEL, "__properties_version1.0": OUTLOOK}
 
 
 def is_binary(data: bytes) -> bool:
@@ -74,6 +91,10 @@ def recognise(data: bytes, name: str) -> Format:
 
 def _plain_format(start: bytes, suffix: str) -> Format:
     named = _BY_SUFFIX.get(suffix)
+    if _RTF_START.match(start):  # often under the name .doc
+        return RTF
+    if named == OUTLOOK and _MAIL_START.match(start):
+        return MAIL
     # Many programs export a web page or tabbed text under the name of an old Office file.
     if (named is None or suffix == ".xls") and _HTML_START.match(start):
         return HTML
