@@ -9,7 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 
-from research.models import Collection, Membership, Query, Share, ShareLink, Team, User
+from research.models import Collection, Membership, Query, Share, ShareLink, Source, Team, User
 
 Visitor = User | AnonymousUser
 _NOTHING = Q(pk__in=[])
@@ -27,6 +27,7 @@ class Access:
 
     query: Query
     role: Role
+    sees_notes: bool = False  # the facts and variants of the research, which say more of a file than the report does
 
     @property
     def may_edit(self) -> bool:
@@ -82,7 +83,13 @@ def access_to(user: Visitor, query_id: UUID, needs: Role = Role.VIEWER) -> Acces
         raise Http404
     if role < needs:
         raise PermissionDenied
-    return Access(query, role)
+    return Access(query, role, sees_notes(user, query))
+
+
+def sees_notes(user: Visitor, query: Query) -> bool:
+    """Only the report's owner, and those who may see every file that it has read."""
+    files = query.sources.filter(kind=Source.Kind.FILE)
+    return owns(user, query) or not files.exclude(collection__in=visible_collections(user)).exists()
 
 
 def open_link(token: str) -> ShareLink:

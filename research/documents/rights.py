@@ -6,9 +6,11 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 
 from research.access import Role, Visitor, editable_collections, owns, teams_of, visible_collections
-from research.models import Collection, Query, Source
+from research.models import Collection, Query, Source, User
+from research.refusal import Refused
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,17 @@ def collections_of(query: Query) -> QuerySet[Collection]:
     """Those that its research may read now. Someone who has left a team must not go on searching its documents."""
     chosen = query.collections.all()
     return chosen.filter(pk__in=visible_collections(query.owner)) if query.owner else chosen
+
+
+def expect_may_direct(user: User | None, query: Query) -> None:
+    """Whoever says what the research looks for can have any part of its documents quoted."""
+    if user and collections_of(query).exclude(pk__in=visible_collections(user)).exists():
+        raise Refused(
+            _(
+                "This research reads documents that have not been shared with you, so you cannot direct it."
+                " Ask the report's owner to share their collection with your team."
+            )
+        )
 
 
 def may_see_whole(user: Visitor, source: Source) -> bool:

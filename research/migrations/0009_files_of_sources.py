@@ -3,6 +3,18 @@
 from django.db import migrations, models
 
 
+def trace_files(apps, schema_editor):
+    """Version 0.1.0 did not note a source's collection, which now decides who may see it."""
+    sources, documents = apps.get_model("research", "Source"), apps.get_model("research", "Document")
+    files = sources.objects.filter(kind="file", collection=None)
+    for pk, query, url, text in list(files.values_list("pk", "query", "url", "text")):
+        held = documents.objects.filter(upload__collection__queries=query, text=text)
+        columns = ("upload__name", "external_id", "upload__collection", "upload__digest")
+        for name, member, collection, digest in held.values_list(*columns):
+            if url == (f"{name}#{member}" if member else name):
+                files.filter(pk=pk).update(collection=collection, original=digest, member=member)
+
+
 class Migration(migrations.Migration):
     dependencies = [
         ("research", "0008_regions_gaps_and_originals"),
@@ -19,4 +31,5 @@ class Migration(migrations.Migration):
             name="is_withheld",
             field=models.BooleanField(default=False),
         ),
+        migrations.RunPython(trace_files, migrations.RunPython.noop),
     ]

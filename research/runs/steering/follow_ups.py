@@ -6,6 +6,7 @@ from uuid import UUID
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from research.documents.rights import expect_may_direct
 from research.engine.status import locked
 from research.method.state import Inquiry, PlanItem, Progress
 from research.models import Pass, Query, User
@@ -30,6 +31,7 @@ def begin_follow_up(query: Query, question: str, author: User | None) -> None:
 
 def go_deeper(query_id: UUID, section_id: str, author: User | None) -> None:
     with locked(query_id) as query:
+        expect_may_direct(author, query)
         passes.expect_finished(query)
         section, plan = working_draft(query, author).section(section_id), query.current_plan
         item = next((item for item in plan if item.id == section_id), None)

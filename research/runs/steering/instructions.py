@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
+from research.documents.rights import expect_may_direct
 from research.engine.status import locked
 from research.models import User
 from research.refusal import Refused
@@ -17,6 +18,7 @@ def instruct(query_id: UUID, text: str, author: User | None) -> None:
     if not text:
         raise Refused(_("The instruction is empty. Type what the research should do next."))
     with locked(query_id) as query:
+        expect_may_direct(author, query)
         query.instructions.create(text=text, author=author)
         if current := passes.researching_pass(query):
             passes.wish(current, "instruct")

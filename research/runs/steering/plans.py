@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
+from research.documents.rights import expect_may_direct
 from research.drafts.draft import Draft
 from research.engine.admission import go_on
 from research.engine.status import allow_questions, locked
@@ -32,6 +33,7 @@ def start_with_plan(query_id: UUID, sections: Sequence[Reviewed], answers: Seque
         research_pass = query.current_pass
         if research_pass.status != Status.WAITING:
             raise Refused(_("This run is no longer waiting for its plan. Steer it with an instruction."))
+        expect_may_direct(author, query)
         items = _reviewed_items(query, sections)
         if len(items) > len(query.current_plan):
             allow_questions(research_pass, max(research_pass.options.questions, len(items)))

@@ -34,8 +34,9 @@ _CACHE_SECONDS = 5
 
 
 def render_parts(access: Access) -> dict[str, str]:
-    """Rendered once for all the watchers who share a role and a language."""
-    key = f"parts:{access.query.pk}:{access.query.version}:{access.role}:{translation.get_language()}"
+    """Rendered once for all the watchers who share their rights and a language."""
+    rights = f"{access.role}:{access.sees_notes}"
+    key = f"parts:{access.query.pk}:{access.query.version}:{rights}:{translation.get_language()}"
     if (parts := cache.get(key)) is None:
         context = Live(access).context
         parts = {name: _render(name, context) for name in PARTS}
