@@ -21,7 +21,7 @@ class RevisionText(BaseModel):
 
 class QAPair(BaseModel):
     question: str
-    answer: str
+    answer: str = Field(description="Empty if the run read files that have not been shared with you")
     source_ids: list[int]
 
 

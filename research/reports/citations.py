@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Sum
 from django.utils.timezone import localdate
 
-from research.access import Visitor
+from research.access import Visitor, sees_notes
 from research.drafts.draft import Draft, State
 from research.exports.markdown import write_markdown
 from research.exports.report import Quote, Reference, Report
@@ -96,7 +96,7 @@ def run_as_json(query: Query, revision: DraftRevision | None = None, reader: Vis
     revisions = list(query.revisions.filter(number__lte=revision.number) if revision else query.revisions.all())
     written = {row.pk: write_markdown(build_report(query, row, texts)) for row in revisions}
     citations = Citations(query, *(row.draft for row in revisions[-1:]))
-    findings = findings_of(query)
+    findings, has_notes = findings_of(query), reader is None or sees_notes(reader, query)
     coverage = Coverage(query, revisions[-1] if revisions else None, reader)
     counted = ("calls", "input_tokens", "output_tokens", "searches")
     usage = query.passes.aggregate(*(Sum(name) for name in counted))
@@ -113,7 +113,7 @@ def run_as_json(query: Query, revision: DraftRevision | None = None, reader: Vis
         "qa_pairs": [
             {
                 "question": finding.question,
-                "answer": finding.answer,
+                "answer": finding.answer if has_notes else "",
                 "source_ids": sorted({source_of(quote) for fact in finding.facts for quote in fact.cites}),
             }
             for finding in findings

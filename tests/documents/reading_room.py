@@ -9,7 +9,7 @@ from tests.driving import research
 from tests.sources.readers.files import column, pdf
 
 CITED = "Heat pumps cut the city's heating bills by 34% in the pilot."
-UNCITED = "Zanzibar"  # too short for the stand-in model to quote
+UNCITED = "Zanzibar okapi ledger"
 PAPER = pdf(column(UNCITED), column(CITED, "Our city should adopt heat pumps in schools."), invariant=True)
 
 

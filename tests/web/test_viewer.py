@@ -13,6 +13,7 @@ from research.sources.drawing import NotDrawn, Original, draw_page
 from research.sources.layout import pack
 from research.sources.reading import Region
 from research.web.viewer import window
+from research.web.viewer.rows import grids_of
 from tests.documents.reading_room import PAPER, UNCITED, citation_path, cited_place, report_on, source_path
 from tests.sources.readers.containers import zipped
 
@@ -49,6 +50,21 @@ def test_a_page_is_drawn_from_within_an_archive_and_a_missing_one_is_not(tmp_pat
     assert Image.open(BytesIO(draw_page(original, 2))).format == "JPEG"
     with pytest.raises(NotDrawn):
         draw_page(original, 3)
+
+
+def test_rows_are_set_out_in_their_columns_with_the_cited_one_marked(db):
+    rows = ["Item: Pipe; Price: 3", "Item: Pump; Size: L; Price: 9", "Prices lack tax", "Town: Ayr; People: 46"]
+    text = "\n\n".join(rows)
+    regions = [Region(text.index(row), text.index(row) + len(row), row=at) for at, row in enumerate(rows, 4)]
+    source = Source(text=StoredText.keep(text), packed_regions=StoredText.keep(pack(regions)))
+    asked = QueryDict(f"start={regions[1].start}&end={regions[1].end}")
+    prices, towns = grids_of(source, window.window_on(source, asked))
+    assert (prices.headers, towns.headers) == (["Item", "Size", "Price"], ["Town", "People"])
+    assert [(line.number, line.is_quoted, cells) for line, cells in prices.rows] == [
+        (4, False, ["Pipe", "", "3"]),
+        (5, True, ["Pump", "L", "9"]),
+        (6, False, ["", "", ""]),
+    ]
 
 
 @pytest.mark.parametrize("seed", range(20))
