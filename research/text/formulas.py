@@ -19,7 +19,7 @@ _FRACTIONS = ("frac", "dfrac", "tfrac", "cfrac")
 _STYLES = ("mathbf", "mathit", "mathsf", "mathtt", "mathcal", "boldsymbol", "operatorname", "boxed", "texttt", "mbox")
 _SILENT = ("left", "right", "big", "Big", "bigl", "bigr", "Bigl", "Bigr", "displaystyle", "limits", "nonumber")
 _SIGNS = {"|": "‖", "lvert": "|", "rvert": "|", "implies": "⇒", "iff": "⇔", "\\": "; ", "ne": "≠", "neq": "≠"}
-_SIGNS |= {"le": "≤", "ge": "≥", "lt": "<", "gt": ">"}
+_SIGNS |= {"le": "≤", "ge": "≥", "lt": "<", "gt": ">", "land": "∧", "lor": "∨", "neg": "¬", "lnot": "¬"}
 
 
 def readable(latex: str) -> str:

@@ -16,6 +16,9 @@ _MATHS = "//*[name() = 'math' or name() = 'mml:math' or name() = 'm:math'] | //s
 # These hold a formula twice, once as MathML and once as drawn.
 _DRAWN_MATHS = """ancestor::mjx-container
     | ancestor::span[@class = 'katex' or contains(@class, 'mwe-math-element') or @class = 'MathJax']"""
+# A reading aid, and a figure's drawn copy beside the one that is written for screen readers.
+_SAID_TWICE = """.//rt | .//rp | .//span[@aria-hidden = 'true'][(preceding-sibling::*[1] | following-sibling::*[1])[
+    contains(@class, 'sr-only') or contains(@class, 'offscreen') or contains(@class, 'visually-hidden')]]"""
 _OPENS = re.compile(r"tabpanel|tab-?(pane|content)|accordion|collaps|until-found")
 _CENTS = re.compile(r"(?<![a-z])(cents?|fraction|decimals?)\b", re.IGNORECASE)
 _LIST_TYPES = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
@@ -44,6 +47,8 @@ def _drop_unseen(tree: HtmlElement, look_of: dict[HtmlElement, Look]) -> None:
     for element in tree.xpath(
         ".//body//script[not(contains(@type, 'json'))] | .//table//script | .//body//style | .//template"
     ):
+        element.drop_tree()
+    for element in tree.xpath(_SAID_TWICE):
         element.drop_tree()
     whole = len(tree.text_content())
     for element in dict.fromkeys([*tree.xpath(".//del | .//s | .//strike | .//*[@hidden]"), *look_of]):

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 from research.sources.readers.html_grid import Row, Texts, grid_of
 from research.sources.readers.html_text import BLOCKS, HEADINGS
 from research.sources.readers.prose import one_line
-from research.sources.readers.table_scales import Scales, at_scale, scale_in
+from research.sources.readers.table_scales import Scales, at_scale, scale_for_all, scale_in
 from research.sources.readers.tables import labelled, table_paragraphs
 
 _AMOUNT = re.compile(r"[-−–+($€£¥\s]*\d[\d.,\s]*[%)x]*")
@@ -29,7 +29,7 @@ def is_marked(table: HtmlElement) -> bool:
 def spell_tables(tree: HtmlElement, holds_data: Callable[[HtmlElement], bool]) -> set[str]:
     """Gives the rows as they now read."""
     tables = dict.fromkeys(filter(holds_data, tree.iter("table")), "")
-    scales = Scales()
+    scales, above = Scales(), None
     for block in tree.iter(*BLOCKS) if tables else ():
         if any(table in tables for table in block.iterancestors("table")):
             continue
@@ -40,7 +40,10 @@ def spell_tables(tree: HtmlElement, holds_data: Callable[[HtmlElement], bool]) -
         elif block.tag in HEADINGS:
             scales.pass_heading(one_line(block.text_content()), int(block.tag[1]))
         elif next(block.iterdescendants(*BLOCKS), None) is None:
-            scales.pass_line(one_line(block.text_content()))
+            scales.pass_line(text := one_line(block.text_content()))
+            if above is not None:
+                tables[above] = tables[above] or scale_for_all(text)
+        above = block if block in tables else None
     for table, scale in reversed(tables.items()):  # a table within a cell goes first
         _spell(table, scale)
     return {cell.text for table in tables for cell in table.iterfind("tr/td") if cell.text}

@@ -46,6 +46,11 @@ def scale_in(text: str) -> str:
     return found[found.lastindex or 0] if found else ""
 
 
+def scale_for_all(text: str) -> str:
+    """A note such as "All figures in millions", which may also stand below its table."""
+    return scale_in(text) if _FOR_ALL.match(text) else ""
+
+
 def at_scale(row: str, scale: str) -> str:
     return f"{row} ({scale})" if scale and re.search(r"\d", row) and not _STATED.search(row) else row
 
@@ -63,7 +68,7 @@ class Scales:
 
     def pass_line(self, text: str) -> None:
         scale = scale_in(re.split(r"(?<=[a-z]{2}\.) (?=[A-Z][a-z])", text)[-1])
-        if scale and _FOR_ALL.match(text):
+        if scale and scale_for_all(text):
             self._sections[max(self._sections, default=0)] = scale
         if scale or len(text) > _LONGEST_TITLE_LINE or text.endswith("."):
             self._line = scale

@@ -28,6 +28,8 @@ def table(*rows):
     [
         ("<del>$40</del> <ins>$25</ins>", "$25"),
         ("<s>30</s>90", "90"),
+        ("<ruby>東<rp>(</rp><rt>とう</rt><rp>)</rp></ruby>京", "東京"),
+        ('<span class="sr-only">$9.50</span><span aria-hidden="true">$9<sup>50</sup></span>', "$9.50"),
         ('<span style="text-decoration: line-through">30</span>90', "90"),
         ('<style>.was {text-decoration:line-through}</style><span class="was">30</span>90', "90"),
         ('9<span hidden>1</span><span style="DISPLAY: none">2</span>', "9"),
@@ -120,6 +122,11 @@ def test_a_heading_scales_its_section_and_a_line_only_the_next_table(read):
     html += f"<p>So, in all:</p>{one}<h2>Staff</h2>{one}"
     scales = [row.removeprefix("Sales; 2024: 4; 2025: 5") for row in read(html) if row.startswith("Sales")]
     assert scales == [" (in millions)", " (in thousands)", " (in millions)", ""]
+
+
+def test_a_note_for_all_figures_scales_the_table_above_it(read):
+    html = table("|2024|2025", "Sales|4|5") + "<p>All figures in millions.</p>"
+    assert read(html)[0] == "Sales; 2024: 4; 2025: 5 (in millions)"
 
 
 def test_no_figure_of_any_table_is_lost():
