@@ -1,3 +1,5 @@
+import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,8 @@ class Command(RedraftCommand):
         texts = (
             f"# {one.title} [{one.external_id}]\n\n{one.text}" if one.external_id else one.text for one in readings
         )
+        if isinstance(sys.stdout, TextIOWrapper):  # a pipe on Windows has a code page that lacks most letters
+            sys.stdout.reconfigure(encoding="utf-8")
         self.stdout.write("\n\n".join(texts))
         for reading in readings:
             for gap in reading.gaps:

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 
 from research.sources.readers.decoding import decode
 from research.sources.readers.fragments import fragment_paragraphs
+from research.sources.readers.gaps import pictures_gap
 from research.sources.readers.headers import described, stated_title
 from research.sources.readers.markup import parse_xml
 from research.sources.reading import Reading, Unreadable
@@ -30,9 +31,10 @@ def read_epub(data: bytes) -> Reading:
         encrypted = parse_xml(book.read(_ENCRYPTION)).iter("{*}CipherReference")
         if any(unquote(item.get("URI")) in chapters for item in encrypted):
             raise Unreadable(Message("book_locked", "The book is locked by DRM. Add a copy without it."))
-    paragraphs = [one for path in chapters if path in names for one in fragment_paragraphs(_chapter(book, path))]
+    pages = [_chapter(book, path) for path in chapters if path in names]
+    paragraphs = [one for page in pages for one in fragment_paragraphs(page)]
     fields = {name: package.findtext(f".//{{*}}{name}", "").strip() for name in ("title", "publisher", "date")}
-    gaps = tuple(
+    gaps = pictures_gap(sum(page.count("<img ") for page in pages)) + tuple(
         Message("chapter_missing", "The chapter %(path)s is missing. Download the book again.", path=path)
         for path in chapters
         if path not in names

@@ -133,6 +133,10 @@ def test_a_book_is_read_in_its_own_order_and_a_missing_chapter_is_named():
     assert "m.xhtml" in reading.gaps[0]
 
 
+def test_a_books_pictures_are_said_to_be_unread():
+    assert "Pictures were not read (1)" in read(epub({"a": '<p>One.<img src="a.png"/></p>'}), "a.epub").gaps[0]
+
+
 def test_latex_numbers_its_sections_and_names_the_files_that_it_lacks():
     reading = read(r"\section{Aim}\subsection{Cost}\label{c} It is 5\%, see \ref{c}.\input{results}", "a.tex")
     assert reading.text == "# 1 Aim\n\n# 1.1 Cost\n\nIt is 5%, see 1.1."
