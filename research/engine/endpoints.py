@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from research.llm.client import DEFAULT_MODEL, OPENAI_URL, Endpoint
+from research.llm.client import DEFAULT_FAST_MODEL, DEFAULT_MODEL, OPENAI_URL, Endpoint
 from research.models import Installation
 
 
@@ -31,4 +31,4 @@ def configured_endpoints(installation: Installation | None = None) -> Endpoints 
     def endpoint(model: str) -> Endpoint:
         return Endpoint(url or OPENAI_URL, model, key, settings.REDRAFT_CONTEXT_TOKENS, settings.REDRAFT_CALL_SECONDS)
 
-    return Endpoints(endpoint(main or DEFAULT_MODEL), endpoint(fast or main or DEFAULT_MODEL))
+    return Endpoints(endpoint(main or DEFAULT_MODEL), endpoint(fast or main or DEFAULT_FAST_MODEL))

@@ -19,7 +19,7 @@ from research.text.messages import Message
 from research.text.words import estimate_tokens
 
 OPENAI_URL = "https://api.openai.com/v1"
-DEFAULT_MODEL = "gpt-5-mini"
+DEFAULT_MODEL, DEFAULT_FAST_MODEL = "gpt-6.1-terra", "gpt-6-luna"
 _LOOK_EVERY = 0.2
 _THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 _NO_PROXIES = dict.fromkeys(("all://", "http://", "https://"))
