@@ -97,11 +97,16 @@ class Coverage:
             "id": source.pk,
             "url": shown.url,
             "title": shown.title,
-            "read": standing in (Standing.CITED, Standing.READ),
+            "read": bool(source.text_id) and (standing != Standing.SEARCHED or self._is_of_first_method),
             "standing": standing.value,
             "reason": shown.reason or None,
             "gaps": _gaps(shown),
         }
+
+    @cached_property
+    def _is_of_first_method(self) -> bool:
+        """It called every stored source `read`, and a run's JSON must not change with an upgrade."""
+        return not self._query.passes.exclude(progress_data__has_key="read").exists()
 
     def _may_see(self, collection_id: UUID | None) -> bool:
         return self._visible is None or collection_id in self._visible

@@ -38,7 +38,11 @@ def unread(query):
 
 def place_of_finding(query):
     quotes = build_report(query, query.report).quotes.values()
-    return {(quote.reference.url or quote.reference.file_name, quote.page) for quote in quotes if "34%" in quote.text}
+    return {
+        (quote.reference.url or quote.reference.file_name, quote.spot.page or None)
+        for quote in quotes
+        if "34%" in quote.text
+    }
 
 
 def test_refused_pages_and_robot_checks_are_listed_with_reasons_and_never_cited(standins):
