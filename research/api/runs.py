@@ -78,6 +78,7 @@ class Run(BaseModel):
     error: str | None
     ending: str | None = Field(description="Why it stopped asking questions")
     answer: str | None = Field(description="Of a run started with `short`")
+    answer_is_doubtful: bool = Field(description="Whether the check could not confirm that answer")
     report: str | None = Field(description="Markdown, with its reference list")
     revisions: list[RevisionText]
     qa_pairs: list[QAPair]

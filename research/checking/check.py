@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from research.checking.advice import facts_in
 from research.checking.cases import REQUEST, Case, Verdict
 from research.checking.checkers import Checker, is_copy
 from research.checking.conflicts import rival_of
@@ -18,6 +19,7 @@ from research.text.messages import Message, code_of
 from research.text.words import overlap, terms
 
 VERBATIM = Message("verbatim", "The sentence keeps to the words of its quote.")
+NOT_CONFIRMED = Message("not_confirmed", "Not confirmed: the check could not find this in the evidence.")
 _LONGEST_LEAD_IN = 400
 
 
@@ -51,6 +53,8 @@ class Check:
         own = (claim for section in self.sections for claim in section.claims if claim.state == State.UNCHECKED)
         ruled = {claim.id: self._ruled(claim, verdicts.get(claim.id)) for claim in own}
         claims = self._claims | ruled
+        advice = (id_ for id_ in ruled if id_ in verdicts and verdicts[id_].kind == "advice")
+        claims |= {id_: self._as_advice(claims[id_], claims, verdicts[id_]) for id_ in advice}
         while resting := [id_ for id_ in ruled if any(claims[p].state == State.ADVICE for p in claims[id_].premises)]:
             claims |= {id_: self._without_advice(claims[id_], claims, verdicts.get(id_)) for id_ in resting}
         sound = founded(claims.values())
@@ -112,7 +116,7 @@ class Check:
             return self._by_code(claim)
         claim = replace(claim, reason=verdict.reason, leans=verdict.leans, premises=(), rivals=())
         if verdict.kind == "fails":
-            return _failed(claim, verdict.reason)
+            return _failed(claim, verdict.reason or NOT_CONFIRMED)
         if verdict.kind == "advice":
             return replace(claim, state=State.ADVICE)
         if verdict.kind != "analysis" and claim.cites and not veto(claim.text, self._evidence(claim)):
@@ -133,6 +137,16 @@ class Check:
         if REQUEST in named and not (claim.cites or premises):  # a request that only asks has no statement to cite
             return replace(claim, state=State.ADVICE)
         return replace(claim, state=State.ANALYSIS, premises=tuple(premise.id for premise in premises))
+
+    def _as_advice(self, claim: Sentence, claims: Mapping[str, Sentence], verdict: Verdict) -> Sentence:
+        """A figure that advice gives as a fact must stand in its quotes or elsewhere in the report."""
+        if not (facts := facts_in(claim.text, is_cited=bool(claim.cites))):
+            return claim
+        grounds = [
+            other for other in claims.values() if other.state in (State.SUPPORTED, State.ANALYSIS, State.DISPUTED)
+        ]
+        objection = self._objection(replace(claim, text=facts), grounds, verdict.working)
+        return _failed(claim, objection) if objection and code_of(objection) != "words_not_stated" else claim
 
     def _without_advice(self, claim: Sentence, claims: Mapping[str, Sentence], verdict: Verdict | None) -> Sentence:
         """Advice asserts nothing, so what needs it for its grounds or its figures is the writer's judgement too."""

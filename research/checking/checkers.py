@@ -15,8 +15,8 @@ class Checker(NamedTuple):
 
 
 READER = Checker("check", reads_in_context=True)
-# For a small model, whose judge is no better than word overlap and takes half a minute over a long prompt.
-PLAIN = Checker("plain_check", reads_in_context=False)
+PLAIN = Checker("plain_check", reads_in_context=False)  # for a small model, which loses its way in a long prompt
+ENTAILMENT = Checker("entailment_check", reads_in_context=False)  # the built-in judge is no better than word overlap
 
 
 def is_copy(sentence: str, quote: Quote) -> bool:

@@ -50,6 +50,13 @@ class ConfiguredModel:
                 self._builtin_window = client.profile.window
                 raise
 
+    def entails(self, premise: str, claim: str) -> dict[str, float]:
+        # Imported late, as only a run without a key needs its libraries.
+        from research.llm.entailment.loading import classifier
+
+        self.look_up()
+        return classifier(settings.REDRAFT_ENTAILMENT_MODEL, self.say)(premise, claim)
+
     @contextmanager
     def _endpoint(self, prompt: Prompt) -> Iterator[Endpoint]:
         if self.endpoints:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from research.checking.cases import Case
-from research.checking.checkers import PLAIN, READER
+from research.checking.checkers import ENTAILMENT, READER
 from research.checking.figures import veto
 from research.engine.calling import ConfiguredModel
 from research.engine.endpoints import configured_endpoints
@@ -46,8 +46,8 @@ def sample(claims: list[Claim], limit: int | None) -> list[Claim]:
 
 def evaluate_checker(claims: list[Claim], *, use_model: bool, at_once: int, tick: Callable[[], None]) -> dict[str, Any]:
     endpoints = configured_endpoints()
-    name = endpoints.fast.model if endpoints else settings.REDRAFT_LOCAL_MODEL or "built-in"
-    step = step_named((READER if endpoints else PLAIN).id)
+    name = endpoints.fast.model if endpoints else settings.REDRAFT_ENTAILMENT_MODEL
+    step = step_named((READER if endpoints else ENTAILMENT).id)
     judge_id = sha256(
         f"{endpoints and endpoints.fast.base_url} {name} {step.system} {step.prompt}".encode()
     ).hexdigest()[:16]
@@ -72,6 +72,8 @@ def evaluate_checker(claims: list[Claim], *, use_model: bool, at_once: int, tick
         "claims": len(claims),
         "macro_f1": macro_f1(labels, [item["verdict"] for item in items]),
         "accuracy": round(sum(item["verdict"] == item["label"] for item in items) / len(items), 4),
+        "supported_passed": _passed(items, "supported"),
+        "unsupported_passed": _passed(items, "unsupported"),
         "word_overlap_macro_f1": macro_f1(labels, [_by_word_overlap(claim) for claim in claims]),
         "unanswered": sum(item["by"] == "nobody" for item in items),
         "items": items,
@@ -84,6 +86,11 @@ def macro_f1(labels: Sequence[str], verdicts: Sequence[str]) -> float:
         2 * pairs.count((kind, kind)) / (labels.count(kind) + verdicts.count(kind)) for kind in {*labels, *verdicts}
     ]
     return round(sum(scores) / len(scores), 4)
+
+
+def _passed(items: list[dict[str, Any]], label: Label) -> str:
+    verdicts = [item["verdict"] for item in items if item["label"] == label]
+    return f"{verdicts.count('supported')} of {len(verdicts)}"
 
 
 def _label(holds: bool) -> Label:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from research.charts import charts_of
+from research.checking.answers import is_confirmed
 from research.drafts.draft import SUMMARY_ID, Block, Section, Sentence, State
 from research.drafts.parse import cells
 from research.exports.captions import captions_for, source_captions_for
@@ -67,7 +68,9 @@ def _opening(report: Report) -> Iterator[Element]:
         label = Run(labels_for(report.language).partial, bold=True)
         yield Paragraph(line_of([label, Run(f": {report.partial}")]), "notice")
     if report.answer:
-        yield Paragraph(line_of([Run(report.answer, bold=True)]), "body")
+        mark = [Run(" "), Run(f"[{labels_for(report.language).doubtful}]", role="warning")]
+        marks = [] if is_confirmed(report.answer, report.draft) else mark
+        yield Paragraph(line_of([Run(report.answer, bold=True), *marks]), "body")
 
 
 def _title(section: Section, report: Report) -> str:

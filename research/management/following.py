@@ -101,7 +101,7 @@ def print_outcome(
     elif query.report and not save:
         command.stdout.write(write_markdown(build_report(query, query.report)))
     if query.answer:
-        console.print(f"Answer: {query.answer}")
+        console.print(f"Answer: {query.answer}{' (not confirmed)' if query.answer_is_doubtful else ''}")
     for message in filter(None, (research_pass.error, *research_pass.other_troubles)):
         console.print(message)
     if research_pass.status in control.RESUMABLE:

@@ -44,6 +44,10 @@ def judge(model: Model, brief: Brief, step: Step, inputs: Inputs, store: Verdict
     known = store.recall([case["key"] for case in inputs["cases"] if not case["afresh"]])
     present = {REQUEST, *(sentence["id"] for sentence in inputs["text"])}
     known = {key: verdict for key, verdict in known.items() if present.issuperset(verdict.get("premises", ()))}
+    for case in inputs["cases"]:
+        if step.rule and case["key"] not in known and (ruled := step.rule(Case(**case), model.entails)):
+            known[case["key"]] = ruled.model_dump()
+            store.keep({case["key"]: known[case["key"]]})
     fresh = [case for case in inputs["cases"] if case["key"] not in known]
     if not fresh:
         return known

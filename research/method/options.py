@@ -36,6 +36,7 @@ class Options(BaseModel):
     report: Evolution = Evolution()
     check_batch: int = 16  # sentences that the judge gets at once
     close_wording: bool = False  # the extractive writer, since a small model's rewording distorts facts
+    entailment: bool = False  # with `close_wording`, a local entailment model is the judge
     whole_draft: bool = False  # the paper's writer, which revises the whole draft each time, from all answers
     denoise: bool = True  # without it there is no draft, and the report is written from the answers
     enforce: bool = True  # without it, the check only records
@@ -63,7 +64,7 @@ DEPTHS = {
     "paper": Options(depth="paper", questions=20, words=2000, reading=4200, **_PUBLISHED, **AS_PUBLISHED),
 }
 # The built-in model takes one call at a time, and in a batch it repeats its first verdict.
-_ON_CPU = {"close_wording": True, "check_batch": 1, "tool_turns": 0}
+_ON_CPU = {"close_wording": True, "entailment": True, "check_batch": 1, "tool_turns": 0}
 _QUICK_ON_CPU = {"questions": 4, "at_once": 1, "words": 520, "reading": 900}
 _SHORT_ON_CPU = {"reading": 300}  # a hop needs one page's opening
 

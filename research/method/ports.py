@@ -32,6 +32,9 @@ class Model(Protocol):
     def complete(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> str:
         """`on_text` gets the whole text so far, as it grows."""
 
+    def entails(self, premise: str, claim: str) -> dict[str, float]:
+        """The chances of "entailment" and "contradiction", by the local entailment model."""
+
 
 class VerdictStore(Protocol):
     def recall(self, keys: list[str]) -> dict[str, dict[str, Any]]: ...

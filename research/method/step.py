@@ -7,7 +7,8 @@ from importlib import import_module
 from pkgutil import walk_packages
 from typing import Literal
 
-from research.checking.cases import Verdict
+from research.checking.cases import Case, Verdict
+from research.checking.entailment import Entails
 from research.method.jobs import Inputs
 from research.method.replies import Reply
 
@@ -44,6 +45,7 @@ class Step:
     is_shown: bool = False  # on the page, while it is being written
     echo: Callable[[Inputs], Inputs] | None = None  # what of the inputs, as they were cut, goes with the reply
     verdict: Callable[[Inputs, Inputs], Verdict] | None = None  # a judge's: reads one ruling, given the inputs
+    rule: Callable[[Case, Entails], Verdict | None] | None = None  # a judge's: spares the prompt a case
 
     def __post_init__(self) -> None:
         assert _declared.setdefault(self.name, self) is self, f"Two steps are called {self.name}."

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from research.checking.answers import is_confirmed
 from research.evidence.facts import Fact
 from research.method import current_version
 from research.method.options import Options
@@ -98,6 +99,10 @@ class Query(models.Model):
     def shown_revision(self) -> DraftRevision | None:
         """The draft while research goes on; afterwards the report, if there is one."""
         return self.latest if self.is_under_way else self.report or self.latest
+
+    @property
+    def answer_is_doubtful(self) -> bool:
+        return bool(self.answer) and not (self.report and is_confirmed(self.answer, self.report.draft))
 
     @property
     def is_under_way(self) -> bool:

@@ -108,6 +108,7 @@ def run_as_json(query: Query, revision: DraftRevision | None = None, reader: Vis
         "error": query.current_pass.error or None,
         "ending": query.current_pass.progress.ending or None,
         "answer": query.answer or None,
+        "answer_is_doubtful": query.answer_is_doubtful,
         "report": written.get(revision.pk if revision else query.report_id or 0),
         "revisions": [{"number": row.number, "kind": row.kind, "text": written[row.pk]} for row in revisions],
         "qa_pairs": [

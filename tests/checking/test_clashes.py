@@ -131,3 +131,9 @@ def test_a_cell_is_right_at_its_headings_scale_and_at_no_other():
         assert veto(f"Sales were {sign}{value * sizes[word]:,}.", evidence) == ""
         for other in ("", *sizes):
             assert bool(veto(f"Sales were {sign}{value:,} {other}.", evidence)) == (other != word), evidence
+
+
+def test_a_sum_whose_digits_were_put_into_words_is_vetoed():
+    assert "$two" in veto("It cost $two million.", ["It cost $2 million."])
+    assert veto_derived("It cost $two million.", ["It cost $2 million."])
+    assert veto("It cost two million dollars.", ["It cost $2 million."]) == ""

@@ -3,7 +3,7 @@ from itertools import permutations
 
 import pytest
 
-from research.checking.figures import veto, veto_derived
+from research.checking.figures import results_of, veto, veto_derived
 
 REVENUE = ["Revenue $ 6,401,705 $ 5,154,230 $ 4,295,811", "Selected data (dollars in thousands)", "2017 2016 2015"]
 ACCOUNTS = [
@@ -75,21 +75,41 @@ def test_a_headers_day_goes_with_each_of_its_years():
     [
         "Sales fell 4.5%, or $1.15 billion.",
         "The operating margin was 18.7%.",
-        "The margin fell 2.4 points.",
-        "The margin fell 242 basis points.",
-        "Free cash flow was $2,642 million, 10.9% of sales.",
-        "Free cash flow was 10.9% of sales.",
-        "Without the gain and the impairment, income was $3,086 million, a margin of 12.7%.",
-        "Debt is 3.1x operating cash flow and 4.5 times free cash flow.",
-        "| Acme | −4.5% | 18.7% | 2,642 | 10.9% | 11.9 |",
-        "フリーキャッシュフローは26億4,200万ドルで、営業利益率は2.4ポイント下がった。",
+        "Free cash flow was $2,642 million.",
     ],
 )
-def test_what_an_analyst_works_out_from_many_rows_passes(sentence):
+def test_what_takes_one_step_from_many_rows_passes(sentence):
     assert veto_derived(sentence, ACCOUNTS) == ""
+
+
+@pytest.mark.parametrize(
+    ("sentence", "working"),
+    [
+        ("The margin fell 2.4 points.", ["5369 / 25467 - 4539 / 24318"]),
+        ("The margin fell 242 basis points.", ["5369 / 25467 - 4539 / 24318"]),
+        ("Free cash flow was 10.9% of sales.", ["(3891 - 1249) / 24318"]),
+        ("Income was $3,086 million, a margin of 12.7%.", ["4539 - 1724 + 271", "(4539 - 1724 + 271) / 24318"]),
+        ("Debt is 3.1x operating cash flow and 4.5 times free cash flow.", ["11939 / 3891", "11939 / (3891 - 1249)"]),
+        ("| Acme | −4.5% | 18.7% | 2,642 | 11.9 |", ["24318 / 25467 - 1", "4539 / 24318", "3891 - 1249"]),
+        ("フリーキャッシュフローは26億4,200万ドルだった。", ["3891 - 1249"]),
+    ],
+)
+def test_what_takes_more_passes_with_the_judges_arithmetic(sentence, working):
+    assert veto(sentence, [*ACCOUNTS, *results_of(working, ACCOUNTS)]) == ""
 
 
 def test_an_arbitrary_amount_seldom_follows_from_a_table():
     rng = random.Random(1)
     passed = [not veto_derived(f"The rest is ${rng.randint(1000, 30000):,} million.", ACCOUNTS) for _ in range(40)]
     assert sum(passed) <= 8
+
+
+def test_on_a_large_table_a_percentage_does_not_pass_by_chance():
+    rng = random.Random(1)
+    table = [
+        " ".join(f"Branch {name} {rng.randint(3000, 9000)} {rng.randint(3000, 9000)}" for name in "ABCDEFGHIJKLMN")
+    ]
+    wrong = [f"Sales grew {rng.uniform(3, 60):.{rng.randint(0, 1)}f}%." for _ in range(30)]
+    assert sum(not veto_derived(sentence, table) for sentence in wrong) <= 3
+    table += ["Branch Oslo 4000 5000"]
+    assert veto_derived("Sales in Oslo grew 25%.", table) == ""

@@ -2,7 +2,7 @@
 
 from research.checking.figures.derived import veto_derived
 from research.checking.figures.reading import figures
-from research.checking.figures.stated import veto
+from research.checking.figures.stated import garbled, veto
 from research.checking.figures.working import results_of
 
-__all__ = ["figures", "results_of", "veto", "veto_derived"]
+__all__ = ["figures", "garbled", "results_of", "veto", "veto_derived"]

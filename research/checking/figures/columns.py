@@ -1,8 +1,8 @@
-"""What takes two steps to work out from a table. Keeping to its columns keeps the candidates few."""
+"""What can be worked out from a table. Keeping to its columns keeps the candidates few."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import combinations, permutations, zip_longest
+from itertools import combinations, pairwise, permutations, zip_longest
 
 Rows = Sequence[Sequence[Decimal]]
 
@@ -27,6 +27,15 @@ def margin_changes(rows: Rows) -> Iterator[Decimal]:
     for parts, wholes in permutations(rows, 2):
         margins = [part / whole * 100 for part, whole in zip(parts, wholes, strict=False) if 0 < part < whole]
         yield from (one - other for one, other in combinations(margins, 2))
+
+
+def plain_rates(rows: Rows) -> Iterator[Decimal]:
+    """In per cent, and in one step: a change between neighbours in a row, or a share within a column."""
+    for row in rows:
+        for one, other in pairwise(filter(None, row)):
+            yield from (abs(one - other) / base * 100 for base in (one, other))
+    for column in _columns(rows):
+        yield from (part / whole * 100 for part, whole in combinations(sorted(column), 2))
 
 
 def _columns(rows: Rows) -> list[list[Decimal]]:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from research.checking.figures.clashes import clash
 from research.checking.figures.dates import Day
 from research.checking.figures.figure import Figure
+from research.checking.figures.lexicon import number_words
 from research.checking.figures.mentions import Mention
 from research.checking.figures.names import numbers_in_names
 from research.checking.figures.quotations import missing_quotation
@@ -65,8 +66,15 @@ def missing_figures(claim: Reading, passages: Sequence[Reading]) -> Iterator[Fig
             yield figure
 
 
+def garbled(text: str) -> str:
+    """A sum whose digits a model has put into words: "$two"."""
+    return next((m[0] for m in re.finditer(r"[$€£¥₹]([a-z]+)\b", text) if m[1] in number_words("en")), "")
+
+
 def first_clash(claim: Reading, passages: Sequence[Reading]) -> str:
     """Of a figure whose digits the evidence has, but everywhere as something else."""
+    if (words := garbled(claim.text)) and not any(words in passage.text for passage in passages):
+        return Message("figure_not_stated", "The evidence does not give the figure %(figure)s.", figure=words)
     if not claim.figures or any(f"{claim.text.strip()} " in f"{passage.text} " for passage in passages):
         return ""
     stated = list(_stated(passages))

@@ -113,9 +113,9 @@ def _download(name: str, folder: Path, say: Say) -> Path:
     try:
         files = [file.rfilename for file in hub.model_info(name, timeout=_LOOKUP_SECONDS).siblings or []]
         if quantised := _best_gguf(files):
-            return _fetch(name, quantised, say)[0]
+            return fetch(name, quantised, say)[0]
         if checkpoint := [file for file in files if _CHECKPOINT_FILES.fullmatch(file)]:
-            return _fetch(name, checkpoint, say, shrunk_into=folder)[0].parent
+            return fetch(name, checkpoint, say, shrunk_into=folder)[0].parent
     except ModelRefused:
         raise
     except GatedRepoError as error:
@@ -145,7 +145,7 @@ def _download(name: str, folder: Path, say: Say) -> Path:
     )
 
 
-def _fetch(name: str, files: list[str], say: Say, shrunk_into: Path | None = None) -> list[Path]:
+def fetch(name: str, files: list[str], say: Say, shrunk_into: Path | None = None) -> list[Path]:
     # File by file, because mirrors of the hub may list no sizes and no trees.
     sizes = {file: hub.get_hf_file_metadata(hub.hf_hub_url(name, file)).size or 0 for file in files}
     total = sum(sizes.values())

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from research.checking.cases import REQUEST, Case, Kind, Verdict
 from research.checking.check import Check
-from research.checking.checkers import PLAIN, READER, Checker
+from research.checking.checkers import ENTAILMENT, PLAIN, READER, Checker
 from research.drafts.draft import SUMMARY_ID, Section, State
 from research.method import judging
 from research.method.jobs import Inputs, Jobs
@@ -114,7 +114,9 @@ class Frame(NamedTuple):
 
 
 def checker_for(options: Options) -> Checker:
-    return PLAIN if options.close_wording else READER
+    if options.close_wording:
+        return ENTAILMENT if options.entailment else PLAIN
+    return READER
 
 
 def check(

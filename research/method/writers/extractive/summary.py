@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from research.checking.figures import garbled
 from research.drafts.draft import Block, Sentence
 from research.drafts.reply import one_line
 from research.method import closing
@@ -60,7 +61,7 @@ def summarise(run: Run, jobs: Jobs, turn: Turn) -> Written:
         asked = inputs | {"is_second_try": key == "again"}
         reply = evolve(jobs, f"{turn.key}/{key}", STEP, run.options.report, lambda _: asked)  # noqa: B023
         texts = _sentences(one_line(reply["answer"], ledger.wording))[:_MOST_SENTENCES]
-        own = [text for text in texts if all(similarity(text, other) < _COPIED for other in said)]
+        own = [text for text in texts if not garbled(text) and all(similarity(text, other) < _COPIED for other in said)]
         if own[:1] == texts[:1] and own:  # a second sentence may lean on the first
             sentences = tuple(Sentence("", literal(text), _drawn_on(text, findings)) for text in own)
             return Written([replace(turn.base[0], blocks=(Block("", "paragraph", sentences),))])
