@@ -11,6 +11,7 @@ _FIELD = re.compile(
     r".*[:：]|.* (?:by|for|on|date|no\.?|number|name)|(?:company|name|title|subject|report|project|client|customer"
     r"|author|owner|date|period|version|status|currency|units?|source|department|address|phone|e-?mail|website"
     r"|founded|established|employees|headquarters|industry|sector|country|city|ceo|role|contact|created|updated"
+    r"|borrower|lender|tenant|landlord|supplier|vendor|issuer|applicant|entity|quarter|year"
     r"|firma|datum|stand|société|auteur|empresa|fecha|会社名|設立|所在地|作成者|作成日)",
     re.IGNORECASE,
 )
@@ -20,10 +21,17 @@ _COLUMN_NAME = re.compile(
     r"|owner|role|id|code|default|setting|wert|betrag|valeur|montant|valor|値|内容|金額)s?(?: ?\(.*\))?",
     re.IGNORECASE,
 )
+_COMPANY = re.compile(
+    r".+ (?:Ltd|Limited|Inc|LLC|LLP|[Pp][Ll][Cc]|Corp|Co|GmbH|AG|S\.?A|B\.?V|N\.?V|AB|Oy)\.?|.*株式会社.*"
+)
+_DIMENSION = re.compile(
+    r"(?:age|day|week|month|year|hour|minute|time|period|term|dose|size|quantity|level|grade|percentile)s?\b.*",
+    re.IGNORECASE,
+)
 _UNIT = re.compile(r"[(\[].*[)\]]|[%$€£¥].{0,5}|USD|EUR|GBP|[kcm]?[gm]|t|[kMG]Wh?|°[CF]")
 
 
-def are_pairs(rows: Sequence[Row]) -> bool:
+def are_pairs(rows: Sequence[Row], is_above_table: bool = False) -> bool:
     """Whether the rows are labels, each with its value to the right, as in a form or a block of details."""
     first = rows[0]
     if not all(map(is_paired, rows)) or (first.is_bold and not rows[-1].is_bold):
@@ -36,7 +44,10 @@ def are_pairs(rows: Sequence[Row]) -> bool:
         return not values[0].endswith((":", "："))
     if any(_COLUMN_NAME.fullmatch(first.cells[column]) for column in first.filled[1::2]):
         return False
-    if len(labels) > 1 and 2 * sum(bool(_FIELD.fullmatch(label)) for label in labels) > len(labels):
+    fields = [label for label in labels if _FIELD.fullmatch(label)]
+    if len(labels) > 1 and 2 * len(fields) > len(labels):
+        return True
+    if labels[0] in fields and (_COMPANY.fullmatch(values[0]) or (is_above_table and not has_figures(rows[-1]))):
         return True
     kinds = {FIGURE if found == YEAR else found for found in map(kind, values[1:])} - {NOTHING}
     is_mixed = len(kinds) > 2 or (len(kinds) == 2 and bool(_FIELD.fullmatch(labels[0])) and " " in values[0])
@@ -46,6 +57,11 @@ def are_pairs(rows: Sequence[Row]) -> bool:
 def is_paired(row: Row) -> bool:
     filled = row.filled
     return len(filled) % 2 == 0 and all(kind(row.cells[column]) == WORD for column in filled[::2])
+
+
+def is_detail(row: Row) -> bool:
+    """Such as "Checked by" and a name."""
+    return len(row.filled) == 2 and bool(_FIELD.fullmatch(row.cells[row.filled[0]])) and not has_figures(row)
 
 
 def can_head(row: Row, body: Sequence[Row]) -> bool:
@@ -61,7 +77,13 @@ def can_head(row: Row, body: Sequence[Row]) -> bool:
         return True
     lacks_corner = min(below) < row.filled[0] and below[min(below)] == WORD
     named = sum(own == WORD and under in (FIGURE, DATE, YEAR) for own, under in pairs)
-    return lacks_corner or named >= alike or (_is_scale(row) and not all(map(_is_scale, body[:3])))
+    is_dimension = bool(_DIMENSION.fullmatch(row.cells[row.filled[0]]))
+    return (
+        lacks_corner
+        or named >= alike
+        or (is_dimension and _is_scale(row))
+        or (_is_scale(row) and not all(map(_is_scale, body[:3])))
+    )
 
 
 def names_figures(row: Row, below: Row) -> bool:
@@ -83,7 +105,8 @@ def is_upper_level(upper: Row, lower: Row, body: Sequence[Row]) -> bool:
     kinds = column_kinds(body)
     if not own or FIGURE in map(kind, lower.cells if upper.spans else lower.cells + upper.cells):
         return False
-    above_figures = all(kinds.get(column) != WORD and kind(lower.cells[column]) for column in own)
+    says = [bool(kind(cell) or _UNIT.fullmatch(cell)) for cell in lower.cells]
+    above_figures = all(kinds.get(column) != WORD and says[column] for column in own)
     if left not in own:
         reaches = any(not upper.at(column) for column in own)
         return (above_figures and (reaches or not has_figures(lower))) or (reaches and bool(upper.spans))
@@ -131,4 +154,6 @@ def _is_scale(row: Row) -> bool:
     if all(kind(cell) == YEAR for cell in cells):
         return steps in ({1}, {-1})
     is_round = all(re.fullmatch(r"[1-9]|[127]5|12|0?", cell.replace(".", "").strip("0")) for cell in cells)
-    return len(values) > 2 and min(steps) > 0 and (len(steps) == 1 or is_round) and kind(row.at(row.filled[0])) == WORD
+    corner = row.cells[row.filled[0]]
+    is_regular = len(values) > 2 and (len(steps) == 1 or is_round) and kind(corner) == WORD
+    return min(steps) > 0 and (is_regular or bool(_DIMENSION.fullmatch(corner)))

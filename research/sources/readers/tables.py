@@ -51,6 +51,8 @@ def table_lines(rows: Iterable[Row]) -> Iterator[Line]:
             is_apart = True
         elif table and row.cells in table.head:
             is_apart = False
+        elif table and is_apart and table.figures and heads.is_detail(row) and len(_block(list(ahead))) == 1:
+            yield Line(row.sheet_row, labelled([row.cells[row.filled[0]]], [row.cells[row.filled[1]]]))
         elif table and not table.ends_at(ahead, is_apart):
             yield Line(row.sheet_row, table.paragraph(row), table.names)
             is_apart = False
@@ -139,6 +141,8 @@ class _Table:
             return is_new or heads.has_column_names(row) or (is_other and not self.figures) or not self.names
         if not heads.names_figures(row, body[0]):
             return False
+        if len(set(filled) - set(self.columns)) > 1:
+            return True
         is_titled = all(not word[0].islower() for word in words) and len(set(words)) == len(words) > 1
         return row.is_bold or is_titled or are_years or not self.names or (bool(words) and heads.has_column_names(row))
 
@@ -146,7 +150,8 @@ class _Table:
 def _table_at(rows: list[Row]) -> _Table | None:
     """The table that begins with the first of the rows, if one does."""
     first, block = rows[0], _block(rows)
-    if heads.are_pairs(block) and (len(block) > 1 or len(rows) == 1 or not has_figures(rows[1])):
+    is_above_table = any(len(row.filled) > len(first.filled) for row in rows[len(block) : len(block) + 2])
+    if heads.are_pairs(block, is_above_table) and (len(block) > 1 or len(rows) == 1 or not has_figures(rows[1])):
         return _Table(column_kinds(block), is_pairs=True)
     depth = 1
     while depth < min(4, len(rows)) and heads.is_upper_level(rows[depth - 1], rows[depth], _block(rows[depth + 1 :])):

@@ -20,12 +20,24 @@ def tables_in(text: str, is_sheet: bool, is_workbook: bool) -> Iterator[Table]:
     for found in find_tables(text, is_sheet):
         habits = Habits.of((cells.texts for cells in found.columns.values()), is_workbook)
         totals, notes = total_rows(found, habits)
-        notes += _add_sections(found, set(totals))
+        notes += _on_outline(found, len(totals)) + _add_sections(found, set(totals))
         if not totals:
             yield _table(found, habits, notes)
             continue
         yield _table(_only(found, sorted(set(range(len(found.starts))) - set(totals))), habits, notes)
         yield replace(_table(_only(found, totals), habits, []), holds_totals=True)
+
+
+def _on_outline(found: Found, totals: int) -> list[str]:
+    """A pivot table, or merged cells saved as CSV, names a group in its first row only."""
+    first = next(iter(found.columns.values()))
+    blanks = first.codes.count(0)
+    if blanks <= totals or not first.codes[0] or len(first.codes) - blanks >= len(first.texts):
+        return []
+    return [
+        "Its first column has gaps, which may mean “as above”."
+        " If so, fill them with last_value(COLUMN IGNORE NULLS) OVER (ORDER BY rowid) before grouping."
+    ]
 
 
 def _add_sections(found: Found, totals: set[int]) -> list[str]:

@@ -105,7 +105,9 @@ def _numbers(texts: list[str], habits: Habits) -> list[Typed]:
     column = Column("", _number_type(values.values()))
     units = sorted({number.unit for number in numbers.values()} - {""})
     if len(units) < 2:
-        return [(replace(column, unit="".join(units)), values)]
+        is_partial = units and sum(bool(number.unit) for number in numbers.values()) < len(values)
+        note = f"Only some of its values are written with {units[0]}." if is_partial else ""
+        return [(replace(column, unit="".join(units), note=note), values)]
     note = f"Ambiguous: it mixes units ({', '.join(units[:6])}). Compute with the next two columns, a unit at a time."
     by_text = {text: number.unit for text, number in numbers.items()}
     number_column = replace(column, name="number", note="Its units differ: group or filter by the unit.")

@@ -66,5 +66,11 @@ def read_number(text: str) -> Number | None:
         if scale != "m":
             return None
         unit, scale = f"m {unit}".strip(), ""
-    number = Number(found["digits"], signs not in ("", "+"), _SCALES.get(scale, 0) + int(found["power"] or 0), unit)
+    is_mantissa = found["power"] and re.fullmatch(r"\d[.,]\d{3}", found["digits"])  # whose mark is for decimals
+    number = Number(
+        found["digits"] + "0" * bool(is_mantissa),
+        signs not in ("", "+"),
+        _SCALES.get(scale, 0) + int(found["power"] or 0),
+        unit,
+    )
     return number if number.marks else None

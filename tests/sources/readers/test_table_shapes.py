@@ -20,6 +20,7 @@ def lines(table: str) -> list[str]:
         ("Area,Sales / N,9 / S,7 / Staff / Office,Heads / York,31", "Office: York; Heads: 31"),
         ("Area,Sales,Tax / N,9,1 / Office,Heads,Leavers / York,31,2", "Office: York; Heads: 31; Leavers: 2"),
         ("Sales,2023,2024 / N,9,1 /  / Costs,2021,2022 / Rent,31,2", "Costs: Rent; 2021: 31; 2022: 2"),
+        ("Area,Sales / N,9 /  / Checked by,Al", "Checked by: Al"),
         ("Area,Sales / N,9 /  / Name,Role / Ann,Chair", "Name: Ann; Role: Chair"),
         ("Area,Sales,Tax / N,9,1 / S,7,2 /  / Team,Lead / Red,Ann / Blue,Bo", "Team: Blue; Lead: Bo"),
     ],
@@ -63,6 +64,10 @@ def test_a_later_table_stands_under_its_title():
     ("table", "first"),
     [
         ("Name,Orva plc / Founded,1971 / Employees,88", "Name: Orva plc"),
+        ("Name,Orva Ltd / Sales,500 / Staff,20", "Name: Orva Ltd"),
+        ("Age,18,21,40 / Men,3,9,4", "Age: Men; 18: 3; 21: 9; 40: 4"),
+        ("Day,1,2,3 / Sales,10,20,30", "Day: Sales; 1: 10; 2: 20; 3: 30"),
+        ("Site,Sum / ,$ / Ely,1", "Site: Ely; Sum ($): 1"),
         ("Tenant:,Orva / Rent:,900", "Tenant: Orva"),
         ("Vessel,Aurora / Built,2001-04-02 / Flag,Malta / Length,88", "Vessel: Aurora"),
         ("City,People / Lyon,1998 / Oslo,240", "City: Lyon; People: 1998"),
@@ -86,7 +91,13 @@ def test_the_first_row_is_a_header_only_if_it_is_one(table, first):
 @pytest.mark.parametrize("gap", [" / ", " /  / "])
 @pytest.mark.parametrize(
     "above",
-    ["Made by,Audit,Version,2 / Period,Q3,Currency,GBP", "Report,Stock / Date,2024-01-05", "Stock,,,Draft", "Stock"],
+    [
+        "Made by,Audit,Version,2 / Period,Q3,Currency,GBP",
+        "Report,Stock / Date,2024-01-05",
+        "Stock,,,Draft",
+        "Client,Orva / Phase,Two",
+        "Stock",
+    ],
 )
 def test_details_above_a_table_are_not_its_header(above, gap):
     found = lines(f"{above}{gap}Part,Units,Price,Worth / Bolt,3,4,12 / Nut,5,7,35")

@@ -36,6 +36,7 @@ def column(*cells: str):
         (["($1,200)", "$(3)", "-$4", "$5-"], ["-1200", "-3", "-4", "-5"], "$"),
         (["$1.2m", "$3 billion", "$40k"], ["1200000", "3000000000", "40000"], "$"),
         (["7.5%", "(2)%", "(3%)"], ["7.5", "-2", "-3"], "%"),
+        (["1.370E+03", "1.740E+03"], ["1370.0", "1740.0"], ""),
         (["12 m", "3m"], ["12", "3"], "m"),
         (["１２０円", "3万円", "△5円"], ["120", "30000", "-5"], "円"),
         (["12*", "13 [a]", "1.5E+3", "2 × 10^3"], ["12", "13", "1500", "2000"], ""),
@@ -179,3 +180,7 @@ def test_a_long_table_with_gaps_and_a_total_keeps_each_row_and_its_place():
     table = Catalogue([Document("a.csv", text)]).tables["a"]
     assert rows(table) == written and table.columns[1].type == "BIGINT"
     assert [text[start:end] for start, end in zip(table.starts, table.ends, strict=True)] == text.split("\n\n")[:-1]
+
+
+def test_a_group_that_is_named_only_in_its_first_row_is_noted():
+    assert "as above" in tables("Area,Town,Sum / N,A,1 / ,B,2 / S,C,4 / ,D,9")["a"].notes[0]
