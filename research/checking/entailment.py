@@ -11,7 +11,7 @@ from research.text.words import overlap
 
 Entails = Callable[[str, str], dict[str, float]]  # of a premise and a claim: the chance of each relation
 # Chosen on labelled claims; docs/evidence.md has the method.
-_OF_THE_CLAIM, _OF_THE_PREMISE, _ENOUGH = 6, 13, 5.9
+_OF_THE_CLAIM, _OF_THE_PREMISE, _ENOUGH = 6, 13, 6.5
 _LEAST_CHANCE, _SUREST = 0.01, 0.999999
 _LONGEST = 3000  # characters; the model was trained on fewer, and its memory grows with their square
 

@@ -38,9 +38,9 @@ class Claim(BaseModel):
     label: Annotated[Label, BeforeValidator(lambda label: label and str(label).lower())]
 
 
-def sample(claims: list[Claim], limit: int | None) -> list[Claim]:
+def sample(claims: list[Claim], limit: int | None, skip: int = 0) -> list[Claim]:
     """The same sample every time, and a fair one even of a file that is sorted by label."""
-    chosen = sorted(range(len(claims)), key=lambda index: sha256(claims[index].id.encode()).digest())[:limit]
+    chosen = sorted(range(len(claims)), key=lambda index: sha256(claims[index].id.encode()).digest())[skip:][:limit]
     return [claims[index] for index in sorted(chosen)]
 
 

@@ -41,6 +41,10 @@ TRUE = [
     ("Net income was $87 million.", MILLIONS, "Net income (loss) 87 (87)"),
     ("Capital spending was $87 million.", MILLIONS, "Item: Purchases of equipment; 2023: (87)"),
     ("The gain was $87 million.", MILLIONS, "Gain on disposals (87) (12)"),
+    ("The margin fell to about 9.5% ($1,210 million).", "Operating income 1,210 1,900 480"),
+    ("Profit rose 12%.", "Profit rose to $5 million (12%)."),
+    ("Wages were €81,000.", "Item: Wages; 2023 (kEUR): 81"),
+    ("Sales will be $5 billion.", "We expect an increase of $1 billion to $5 billion."),
     ("Sales slipped 4%.", "Item: Sales; Change: -4%"),
     ("Sales fell 4%.", "Item: Sales; Change: 4%"),
     ("Growth fell to 4%.", "The economy grew 4%."),
@@ -74,6 +78,7 @@ FALSE = {
         ("It pays $62 a share.", "It pays 62 cents a share."),
         ("The spread rose 3 basis points.", "The spread rose 3 percentage points."),
         ("Turnout fell 7%.", "Turnout fell by 7 percentage points, from 60% to 53%."),
+        ("The margin widened by 3%.", "The margin widened by 3 percentage points."),
         ("Turnout fell 7 percentage points.", "Turnout fell 7%."),
     ],
     "other_scale": [
@@ -100,6 +105,7 @@ FALSE = {
     ],
     "end_of_range": [
         ("Costs will grow 4%.", "Costs will grow 4-6%."),
+        ("Sales will be $5 billion.", "We forecast sales of $4 billion to $5 billion."),
         ("The repair takes 9 days.", "The repair takes between 6 and 9 days."),
     ],
 }
@@ -114,6 +120,10 @@ def test_the_same_quantity_or_an_unsure_one_is_not_vetoed(texts):
 def test_the_same_digits_as_another_quantity_are_vetoed_and_do_not_pass_as_derived(code, texts):
     assert code_of(veto(texts[0], texts[1:])) == code
     assert veto_derived(texts[0], texts[1:])
+
+
+def test_a_release_does_not_follow_from_another_of_equal_value():
+    assert veto_derived("It came with version 2.2.", ["It came with version 2.20."])
 
 
 def test_a_rank_or_a_records_number_must_be_the_sources():

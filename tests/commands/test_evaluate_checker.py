@@ -43,6 +43,13 @@ def test_a_file_saved_on_windows_gives_the_same_result(tmp_path):
     assert evaluate(tmp_path, "--no-model", text=saved) == evaluate(tmp_path, "--no-model")
 
 
+def test_a_sample_can_be_held_out_from_another(tmp_path):
+    first, rest = (evaluate(tmp_path, "--no-model", flag, "1")["items"] for flag in ("--limit", "--skip"))
+    assert sorted(item["id"] for item in first + rest) == ["else", "same", "year"]
+    with pytest.raises(CommandError, match="leaves no claims"):
+        evaluate(tmp_path, "--no-model", "--skip", "3")
+
+
 def test_a_bad_row_is_named_by_line_and_field(tmp_path):
     with pytest.raises(CommandError, match="line 2, label"):
         evaluate(tmp_path, "--no-model", text=json.dumps(CLAIMS[0]) + "\n" + json.dumps(CLAIMS[1] | {"label": "yes"}))

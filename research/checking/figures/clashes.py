@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from research.checking.figures.currencies import currencies_in
 from research.checking.figures.mentions import Mention
 from research.checking.figures.reading import Reading
-from research.checking.figures.signs import are_opposite, sign_of
+from research.checking.figures.signs import are_opposite, is_change
 from research.checking.figures.tables import declared_sizes, sizes_in
 from research.checking.figures.units import CURRENCY, are_unlike, convert, is_measure, is_money
 from research.text.messages import Message
@@ -24,17 +24,16 @@ _COLUMN_HEADS = re.compile(r"(?:^|; )[^;:\n]+: (?=\W{,3}\d)|[^|\n]+(?=\|)|(?<=\|
 _TO = rf" ?(?:[-–—]|to|and) ?(?:{CURRENCY})?"
 _POINTS = re.compile(rf"(?:{_TO}[\d.]+)?[ -]?(?:(?:percentage|per ?cent|%)[ -]points?|pp|ppts?)\b", re.IGNORECASE)
 _NEGATION = re.compile(r"\b(?:no|not|never|only|unless|except|without|cannot|ineligible)\b|n['’]t", re.IGNORECASE)
-_BOUND = re.compile(rf"(?:than|at least|at most|over|under|above|below|[<>≤≥]) ?(?:{CURRENCY})?$", re.IGNORECASE)
+_BOUND = re.compile(rf"(?:than|up to|at least|at most|over|under|above|below|[<>≤≥]) ?(?:{CURRENCY})?$", re.IGNORECASE)
 _AN_END = re.compile(
     r"\b(?:best|worst|top|bottom|upper|low\w*|high\w*|max\w*|min\w*|most|least|much|many|little|few|end|floor|ceiling"
     r"|cap\w*|from|start\w*|could|can|may|might|reach\w*|range\w*|between|or)\b",
     re.IGNORECASE,
 )
 _NUMBER = r"[$€£]?\d[\d.,]*"
-_RANGE = re.compile(
-    rf"(?<![\d/-])(?!(?:19|20)\d\d){_NUMBER}%?[-–]{_NUMBER}|\bbetween {_NUMBER}%? and {_NUMBER}"
-    r"|\b(?:range|growth|guidance) of \d[\d.]*%? to \d[\d.]*%"
-)
+_RANGE = re.compile(rf"(?<![\d/-])(?!(?:19|20)\d\d){_NUMBER}%?[-–]{_NUMBER}|\bbetween {_NUMBER}%? and {_NUMBER}")
+_SPAN = re.compile(r"\bof (?:\d[\d.]*%? to \d[\d.]*%|([$€£])\d[\d.,]*(?: [mb]illion)? to \1\d)")
+_FORECAST = re.compile(r"\b(?:range|guid|expect|forecast|project|target|estimat)(?!.*(?:increase|decrease|rise))", re.I)
 _SAME_WORDS = 0.7
 
 
@@ -78,7 +77,7 @@ def _in_other_unit(said: Mention, stated: Mention) -> bool:
 def _confuses_points(said: Mention, stated: Mention) -> bool:
     """A rise of 2% is not one of 2 percentage points."""
     plain = [one for one in (said, stated) if not _POINTS.match(one.after)]
-    return len(plain) == 1 and plain[0].figure.unit == "%" and sign_of(plain[0]) in ("rise", "fall")
+    return len(plain) == 1 and plain[0].figure.unit == "%" and is_change(plain[0])
 
 
 def _at_other_scale(said: Mention, stated: Mention, passages: Sequence[Reading]) -> bool:
@@ -120,4 +119,5 @@ def _takes_one_end(said: Mention, stated: Mention) -> bool:
 def _is_in_range(mention: Mention) -> bool:
     """ "From 3% to 5%" and "a rise of 3% to $5m" are changes, and "3% and 5%" is a list."""
     text = f"{mention.before}0{mention.after}"
-    return any(match.start() <= len(mention.before) < match.end() for match in _RANGE.finditer(text))
+    spans = [*_RANGE.finditer(text), *(_SPAN.finditer(text) if _FORECAST.search(mention.before) else ())]
+    return any(match.start() <= len(mention.before) < match.end() for match in spans)

@@ -48,6 +48,9 @@ def _follows(figure: Figure, claim: Reading, passages: Sequence[Reading]) -> boo
     """Among many figures some sum or ratio fits any number. A fit counts only if most numbers near it have none."""
     if _is_next_release(figure, passages):
         return True
+    others = (other for passage in passages for other in passage.figures)
+    if figure.version and any(other.version and other.values == figure.values for other in others):
+        return False  # 3.1 is not 3.10
     meant = [replace(one, values=one.values[:1]) for one in as_written(figure, claim) if one.values]
     for grounds in _widening(claim, passages):
         found = sorted(set(_results(figure, claim, grounds)))

@@ -34,13 +34,17 @@ def are_opposite(one: Mention, other: Mention) -> bool:
     return signs in _OPPOSITES or signs[::-1] in _OPPOSITES
 
 
+def is_change(mention: Mention) -> bool:
+    return sign_of(mention) in ("rise", "fall") or bool(re.search(r"\w{3}ed by $", mention.before))
+
+
 def sign_of(mention: Mention) -> str:
     """One of the names in `_OPPOSITES`, or "" where code cannot tell."""
     before, after = mention.before, mention.after
     if written := re.search(rf"(?:^|[(:|=$€£]|(?<![\d%]) |(?<=; ))(?:([-+])|[▲△] ?|minus |negative ){_MONEY}$", before):
         return "plus" if written[1] == "+" else "minus"
     if re.search(rf"\({_MONEY}$", before) and re.match(r" ?%?\)", after):
-        return "bracket" if mention.is_cell else ""
+        return "bracket" if mention.is_cell and not _is_aside(mention) else ""
     said = _EITHER.sub("", mention.row_name if mention.is_cell else mention.sentence)
     if _moves(_FALL, "lower", mention):
         return "fall"
@@ -53,6 +57,14 @@ def sign_of(mention: Mention) -> str:
     if _PROFIT.search(said):
         return "profit"
     return "level" if not mention.is_cell and mention.figure.unit in ("%", "°C", "°F") else ""
+
+
+def _is_aside(mention: Mention) -> bool:
+    """As in "rose to $5m (12%)", where two figures side by side are no row."""
+    if mention.label or "|" in mention.before:
+        return False
+    is_prose = re.search(r"\b(?:was|were|is|are|to|by|about|rose|grew|fell|\w{3,}ed) \W?\d", mention.before)
+    return bool(is_prose or mention.after.lstrip().startswith("%") or re.search("[a-z]", mention.figure.text))
 
 
 def _moves(words: str, comparative: str, mention: Mention) -> bool:

@@ -19,9 +19,9 @@ _SCALES = {
         re.IGNORECASE,
     )
     for size, word, short, han in (
-        (10**3, "thousand|tausend|tsd|millier", r"['’]?000s?|(?<!\()k|TEUR", "千"),
+        (10**3, "thousand|tausend|tsd|millier", r"['’]?000s?|(?<!\()k|[Tk](?:EUR|USD|CHF|€)", "千"),
         (10**5, "lakh", "lacs", "十万"),
-        (10**6, "million|mio", r"(?<!\()mm?|mn", "百万"),
+        (10**6, "million|mio", r"(?<!\()mm?|mn|M(?:EUR|USD|CHF|SEK|€)", "百万"),
         (10**7, "crore", "cr", "千万"),
         (10**8, "hundred million", "100m", "[億亿]"),
         (10**9, "billion|milliard|mrd", r"(?<!\()b|bn", "(?:十|10)億"),

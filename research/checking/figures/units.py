@@ -24,7 +24,7 @@ _MEASURES = {
     "|cm centimetre centimeter=0.01|m metre meter=1|km kilometre kilometer=1000"
     "|inch inche=0.0254|ft foot feet=0.3048|yard=0.9144|mi mile=1609.344",
     "area": "hectare ha=1|acre=0.404686",
-    "volume": "μl microlitre microliter=1e-6|ml millilitre milliliter=0.001|litre liter=1",
+    "volume": "μl microlitre microliter=1e-6|ml millilitre milliliter=0.001|litre liter=1|gallon=3.78541",
     "frequency": "hz hertz=1|khz kilohertz=1e3|mhz megahertz=1e6|ghz gigahertz=1e9",
     "data": "kb kilobyte=1|mb megabyte=1e3|gb gigabyte=1e6|tb terabyte=1e9|pb petabyte=1e12",
     "data rate": "kbps=1|mbps=1e3|gbps=1e6",
