@@ -15,7 +15,7 @@ from research.checking.checkers import ENTAILMENT, READER
 from research.checking.figures import veto
 from research.engine.calling import ConfiguredModel
 from research.engine.endpoints import configured_endpoints
-from research.evaluation.ledger import Ledger
+from research.evaluation.ledger import Ledger, key_of
 from research.method.judging import judge
 from research.method.ports import BadReply, Brief
 from research.method.step import Step, step_named
@@ -44,28 +44,31 @@ def sample(claims: list[Claim], limit: int | None, skip: int = 0) -> list[Claim]
     return [claims[index] for index in sorted(chosen)]
 
 
-def evaluate_checker(claims: list[Claim], *, use_model: bool, at_once: int, tick: Callable[[], None]) -> dict[str, Any]:
+def evaluate_checker(
+    claims: list[Claim], *, use_model: bool, at_once: int, batch: int, tick: Callable[[int], None]
+) -> dict[str, Any]:
     endpoints = configured_endpoints()
     name = endpoints.fast.model if endpoints else settings.REDRAFT_ENTAILMENT_MODEL
     step = step_named((READER if endpoints else ENTAILMENT).id)
-    judge_id = sha256(
-        f"{endpoints and endpoints.fast.base_url} {name} {step.system} {step.prompt}".encode()
-    ).hexdigest()[:16]
-    store = Ledger(f"checker-{judge_id}")
+    size = batch if endpoints else 1
+    store = Ledger(f"checker-{key_of(endpoints and endpoints.fast.base_url, name, step.system, step.prompt, size)}")
+    reasons = [veto(claim.claim, claim.evidence) for claim in claims]
+    verdicts = [_verdict(not reason, reason or "Code found nothing to veto.", "code") for reason in reasons]
+    left = [place for place, reason in enumerate(reasons) if use_model and not reason]
+    tick(len(claims) - len(left))
 
-    def check(claim: Claim) -> dict[str, Any]:
-        reason = veto(claim.claim, claim.evidence)
-        verdict: dict[str, Any] = {"holds": not reason, "reason": reason or "Code found nothing to veto.", "by": "code"}
-        if use_model and not reason:
-            verdict = _ask_judge(ConfiguredModel(endpoints), step, claim, store)
-        tick()
-        return {"id": claim.id, "label": claim.label, "verdict": _label(verdict.pop("holds"))} | verdict
+    def check(places: list[int]) -> None:
+        rulings = _ask_judge(ConfiguredModel(endpoints), step, [claims[place] for place in places], store)
+        for place, ruling in zip(places, rulings, strict=True):
+            verdicts[place] = ruling
+        tick(len(places))
 
     pool = ThreadPoolExecutor(at_once if endpoints else 1)
     try:
-        items = list(pool.map(check, claims))
+        list(pool.map(check, (left[start : start + size] for start in range(0, len(left), size))))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+    items = [{"id": claim.id, "label": claim.label} | verdict for claim, verdict in zip(claims, verdicts, strict=True)]
     labels = [claim.label for claim in claims]
     return {
         "model": name if use_model else None,
@@ -102,18 +105,29 @@ def _by_word_overlap(claim: Claim) -> Label:
     return _label(len(words & known) >= OVERLAP_THRESHOLD * len(words))
 
 
-def _ask_judge(model: ConfiguredModel, step: Step, claim: Claim, store: Ledger) -> dict[str, Any]:
-    """As in a run, a claim that the judge never rules on does not count as supported."""
-    case = Case(claim=claim.claim, evidence=[f"«{text}»" for text in _within_reach(claim)]).keyed(step.name, "")
+def _verdict(holds: bool, reason: str, by: str) -> dict[str, Any]:
+    return {"verdict": _label(holds), "reason": reason, "by": by}
+
+
+def _ask_judge(model: ConfiguredModel, step: Step, claims: list[Claim], store: Ledger) -> list[dict[str, Any]]:
+    """As in a run, it asks again for skipped claims, and one that is never ruled on does not count as supported."""
+    cases = [
+        Case(claim=claim.claim, evidence=[f"«{text}»" for text in _within_reach(claim)]).keyed(step.name, "")
+        for claim in claims
+    ]
     brief = Brief("", f"{timezone.localdate():%d %B %Y}", "en")
-    reason = "The judge gave no ruling."
-    for _ in range(_TRIES):
+    left, ruled = {case.key: case.model_dump() for case in cases}, dict[str, dict[str, Any]]()
+    reason, failures = "The judge gave no ruling.", 0
+    while left and failures < _TRIES:  # a small window takes a batch in several calls, which is no failure
         try:
-            if verdict := judge(model, brief, step, {"cases": [case.model_dump()], "text": []}, store).get(case.key):
-                return {"holds": verdict["kind"] != "fails", "reason": verdict["reason"], "by": "model"}
+            answered = judge(model, brief, step, {"cases": list(left.values()), "text": []}, store)
         except BadReply as error:
-            reason = str(error)
-    return {"holds": False, "reason": reason, "by": "nobody"}
+            answered, reason = {}, str(error)
+        failures += not answered
+        for key, verdict in answered.items():
+            ruled[key] = _verdict(verdict["kind"] != "fails", verdict["reason"], "model")
+            del left[key]
+    return [ruled.get(case.key, _verdict(False, reason, "nobody")) for case in cases]
 
 
 def _within_reach(claim: Claim) -> list[str]:

@@ -41,7 +41,7 @@ TRUE = [
     ("Net income was $87 million.", MILLIONS, "Net income (loss) 87 (87)"),
     ("Capital spending was $87 million.", MILLIONS, "Item: Purchases of equipment; 2023: (87)"),
     ("The gain was $87 million.", MILLIONS, "Gain on disposals (87) (12)"),
-    ("The margin fell to about 9.5% ($1,210 million).", "Operating income 1,210 1,900 480"),
+    ("The margin fell to about 9.5% ($1,210 million).", "Operating income 1,210 1,900 480", "Margin 9.5%"),
     ("Profit rose 12%.", "Profit rose to $5 million (12%)."),
     ("Wages were €81,000.", "Item: Wages; 2023 (kEUR): 81"),
     ("Sales will be $5 billion.", "We expect an increase of $1 billion to $5 billion."),

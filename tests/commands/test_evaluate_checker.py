@@ -1,4 +1,5 @@
 import json
+import re
 from io import StringIO
 
 import pytest
@@ -28,14 +29,24 @@ def test_without_a_model_unsupported_means_vetoed(tmp_path):
     assert figures["macro_f1"] == pytest.approx(2 / 3, abs=1e-4)
 
 
-def test_the_judge_rules_on_the_rest_and_is_not_asked_twice(tmp_path, standins):
+@pytest.mark.parametrize(("flags", "most_rulings", "calls"), [((), 16, 1), (("--check-batch", "1"), 16, 2), ((), 1, 2)])
+def test_the_judge_rules_on_the_rest_in_batches_and_is_asked_again_only_for_what_it_skipped(
+    tmp_path, standins, flags, most_rulings, calls
+):
     def ruling(request):
-        verdict = "fails" if "Penguins" in request.user else "supported"
-        return {"rulings": [{"case": 1, "reason": "So.", "verdict": verdict}]}
+        claims = re.findall("^Claim: (.*)", request.user, re.MULTILINE)[:most_rulings]
+        verdicts = ["fails" if "Penguins" in claim else "supported" for claim in claims]
+        return {"rulings": [{"case": case, "verdict": verdict} for case, verdict in enumerate(verdicts, 1)]}
 
     standins.model.script = ruling
-    assert evaluate(tmp_path)["macro_f1"] == evaluate(tmp_path)["macro_f1"] == 1
-    assert len(standins.model.calls) == 2
+    assert evaluate(tmp_path, *flags)["macro_f1"] == evaluate(tmp_path, *flags)["macro_f1"] == 1
+    assert len(standins.model.calls) == calls
+
+
+def test_a_claim_that_the_judge_never_rules_on_is_counted_and_does_not_pass(tmp_path, standins):
+    standins.model.script = lambda request: {"rulings": [{"case": 9, "verdict": "supported"}]}
+    figures = evaluate(tmp_path)
+    assert (figures["unanswered"], figures["supported_passed"]) == (2, "0 of 1")
 
 
 def test_a_file_saved_on_windows_gives_the_same_result(tmp_path):

@@ -10,6 +10,7 @@ from research.evaluation.checker import Claim, evaluate_checker, sample
 from research.evaluation.datasets import read_rows
 from research.management.base import whole_number
 from research.management.following import progress_display
+from research.method.options import Options
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,6 +21,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--skip", type=whole_number(0, 10**9), default=0, metavar="N", help="leave out `--limit N`'s sample"
     )
     parser.add_argument("--at-once", type=whole_number(1, 64), default=1, metavar="N", help="calls in parallel")
+    parser.add_argument(
+        "--check-batch",
+        type=whole_number(1, 50),
+        default=Options.model_fields["check_batch"].default,
+        metavar="N",
+        help="claims a call; one with no key",
+    )
 
 
 def run(given: dict[str, Any]) -> dict[str, Any]:
@@ -29,5 +37,9 @@ def run(given: dict[str, Any]) -> dict[str, Any]:
     with progress_display() as display:
         task = display.add_task("Checking claims", total=len(claims))
         return evaluate_checker(
-            claims, use_model=not given["no_model"], at_once=given["at_once"], tick=lambda: display.advance(task)
+            claims,
+            use_model=not given["no_model"],
+            at_once=given["at_once"],
+            batch=given["check_batch"],
+            tick=lambda count: display.advance(task, count),
         )
