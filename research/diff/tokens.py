@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from icu4py.breakers import WordBreaker
+import budoux
 
 from research.diff.comparison import Mark, MarkedSpan
 from research.diff.entries import Line
@@ -21,6 +22,7 @@ _TOKEN = re.compile(
     r"(?:(?<=\d)(?:[%％]|(?:[千万億亿兆]+\d*)+))?"
     r"|\S(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d\S)*"
 )
+_ONE_SCRIPT = re.compile("(?P<kana>[ぁ-ゟ]+|[゠-ヿ]+)|(?P<thai>[\u0e00-\u0eff]+)|[^ぁ-ヿ\u0e00-\u0eff]+")
 
 
 class Token(NamedTuple):
@@ -71,7 +73,18 @@ def _bounds(text: str, with_indents: bool) -> Iterator[tuple[int, int]]:
         start = match.start()
         if with_indents and text[read:start] not in ("", " "):
             yield read, start
-        for word in WordBreaker(match[0], "und") if match["unspaced"] else (match[0],):
+        for word in _unspaced_words(match[0]) if match["unspaced"] else (match[0],):
             yield start, start + len(word)
             start += len(word)
         read = match.end()
+
+
+def _unspaced_words(text: str) -> Iterator[str]:
+    """In Japanese a change of script ends a word, and compounds part much as they do in Chinese."""
+    for run in _ONE_SCRIPT.finditer(text):
+        yield from [run[0]] if run["kana"] else _parser(is_thai=bool(run["thai"])).parse(run[0])
+
+
+@cache
+def _parser(*, is_thai: bool) -> budoux.Parser:
+    return budoux.load_default_thai_parser() if is_thai else budoux.load_default_simplified_chinese_parser()

@@ -10,14 +10,16 @@ from filelock import FileLock
 
 from research.documents.aside import Aside
 from research.documents.storage import discard_index, index_path
-from research.models import Document, Upload
-from research.sources.index import Document as IndexEntry
+from research.models import Document, StoredText, Upload
+from research.sources.entries import Document as IndexEntry
+from research.sources.entries import label_of
 from research.sources.index import Index
 
 T = TypeVar("T")
 OnProgress = Callable[[float], None]
 _ROWS_A_READ = 100
 _WORDS_IN_PROCESS = 20_000  # so few are not worth the start of a process
+_LABEL = ("title", "upload__name", "external_id", "published")
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -93,12 +95,14 @@ def _updated(collection_id: UUID) -> Index:
 
 
 def _pruned(collection_id: UUID) -> tuple[Index, set[int]]:
+    """A document whose title or date was corrected goes too, to be indexed anew."""
     index = Index(index_path(collection_id))
-    indexed = index.ids()
-    existing = Document.objects.filter(upload__collection=collection_id).values_list("pk", flat=True)
-    if gone := indexed.difference(existing):
+    indexed = index.labels()
+    existing = Document.objects.filter(upload__collection=collection_id).values_list("pk", *_LABEL)
+    current = {pk for pk, *label in existing if indexed.get(pk) == label_of(*label)}
+    if gone := indexed.keys() - current:
         index.remove(gone)
-    return index, indexed - gone
+    return index, current
 
 
 def _index_by_id(upload_id: int) -> None:
@@ -121,4 +125,7 @@ def _entries(ids: list[int], on_progress: OnProgress) -> Iterator[IndexEntry]:
     for start in range(0, len(ids), _ROWS_A_READ):
         on_progress(start / len(ids))
         rows = Document.objects.filter(pk__in=ids[start : start + _ROWS_A_READ]).order_by("pk")
-        yield from rows.values_list("pk", "title", "text__content")
+        for pk, title, name, member, published, pages, digest in rows.values_list("pk", *_LABEL, "page_starts", "text"):
+            # One text at a time, as each may be long.
+            for text in StoredText.objects.filter(pk=digest).values_list("content", flat=True):
+                yield IndexEntry(pk, title, text, name, member, published, pages)

@@ -41,6 +41,13 @@ class Indexes:
     def passages(self, document: Document) -> list[Span]:
         return self._use(document.upload.collection_id, lambda index: index.passages(document.pk))
 
+    def text(self, document: Document, span: Span) -> str:
+        """Of one of its passages; nothing if it was deleted meanwhile."""
+        return self._use(document.upload.collection_id, lambda index: index.text(document.pk, span.start))
+
+    def fingerprint(self, document: Document) -> list[int]:
+        return self._use(document.upload.collection_id, lambda index: index.fingerprint(document.pk))
+
     def _use(self, collection_id: UUID, use: Callable[[Index], T]) -> T:
         if collection_id in self._current:
             with suppress(sqlite3.DatabaseError):  # `with_index` mends a damaged one

@@ -19,7 +19,7 @@ from research.evaluation.ledger import Ledger, key_of
 from research.method.judging import judge
 from research.method.ports import BadReply, Brief
 from research.method.step import Step, step_named
-from research.sources.index import rank
+from research.sources.index import Document, rank
 from research.text.words import estimate_tokens
 
 OVERLAP_THRESHOLD = 0.62
@@ -134,5 +134,5 @@ def _within_reach(claim: Claim) -> list[str]:
     """A run's judge sees quotes, not whole pages, so long evidence is cut to its best passages by a run's ranking."""
     if estimate_tokens(" ".join(claim.evidence)) <= _EVIDENCE_TOKENS:
         return claim.evidence
-    best = rank(claim.claim, [(index, "", text) for index, text in enumerate(claim.evidence)], 4)
+    best = rank(claim.claim, [Document(index, "", text) for index, text in enumerate(claim.evidence)], 4)
     return [claim.evidence[hit.document_id][hit.start : hit.end] for hit in sorted(best)]

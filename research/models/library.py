@@ -6,6 +6,7 @@ from typing import Any
 from django.db import connection, models
 from django.db.models.expressions import RawSQL
 
+Forms = tuple[tuple[str, bool], ...]  # the terms of one word, each with whether it may be just a beginning
 _TABLE, _FTS = "research_searchtext", "research_searchtext_fts"
 _ADD = f"INSERT INTO {_FTS}(rowid, terms) VALUES (new.id, new.terms);"
 _DROP = f"INSERT INTO {_FTS}({_FTS}, rowid, terms) VALUES ('delete', old.id, old.terms);"
@@ -57,13 +58,15 @@ class SearchText(models.Model):
         return str(self.query)
 
     @staticmethod
-    def queries_with(terms: Sequence[tuple[str, bool]]) -> RawSQL:
-        """The ids of the queries that have all these terms. Each comes with whether it may be just a beginning."""
+    def queries_with(words: Sequence[Forms]) -> RawSQL:
+        """The ids of the queries that have all these words, each in any of its forms."""
         if connection.vendor == "postgresql":
-            wanted = " & ".join(f"'{term}'{':*' * is_prefix}" for term, is_prefix in terms)
+            each = (" | ".join(f"'{term}'{':*' * is_prefix}" for term, is_prefix in forms) for forms in words)
+            wanted = " & ".join(f"({word})" for word in each)
             # Shown a common word, the planner would skip the index and unpack every row. The subquery hides it.
             return RawSQL(f"SELECT query_id FROM {_TABLE} WHERE terms @@ (SELECT %s::tsquery)", [wanted])
-        wanted = " AND ".join(f'"{term}"{"*" * is_prefix}' for term, is_prefix in terms)
+        each = (" OR ".join(f'"{term}"{"*" * is_prefix}' for term, is_prefix in forms) for forms in words)
+        wanted = " AND ".join(f"({word})" for word in each)
         # The plus has SQLite walk the narrow index on query_id, where it would fetch each wide row by its id.
         return RawSQL(f"SELECT query_id FROM {_TABLE} WHERE +id IN (SELECT rowid FROM {_FTS}(%s))", [wanted])
 

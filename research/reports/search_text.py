@@ -1,20 +1,13 @@
 """The terms by which the library finds a report."""
 
-import re
-import unicodedata
 from collections.abc import Iterator
 
 from research.drafts.draft import Draft
 from research.models import Query, SearchText
 from research.text.quotes import source_of
-from research.text.words import UNSPACED
+from research.text.search_words import words_in
 
-_PAIRED = UNSPACED + "\u3005\uac00-\ud7af\u0e00-\u0eff\U00020000-\U0003134f"  # also Korean, Thai, Lao and rare Han
-_INDIC = "\u0900-\u0963\u0966-\u0dff"  # whose vowel signs are no letters to `re`
-WORD = re.compile(rf"([{_PAIRED}]+)|\d+(?:\.\d+)+|(?:[^\W_{_PAIRED}]|[{_INDIC}])+")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 IN_HEADING = "_"  # marks a second copy of the terms of the question and the title
-LONGEST_TERM = 40
 
 
 def update_search_text(query: Query) -> None:
@@ -34,15 +27,6 @@ def stored_terms(heading: str, body: str) -> str:
     return " ".join(sorted({*leading, *(IN_HEADING + term for term in leading), *_terms(body)}))
 
 
-def fold(text: str) -> str:
-    unaccented = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", unaccented).replace("・", " ")
-
-
 def _terms(text: str) -> Iterator[str]:
-    """Words; and where spaces don't part words, each character with its follower, so that any stretch is found."""
-    for match in WORD.finditer(fold(text)):
-        if run := match[1]:
-            yield from (run[start : start + 2] for start in range(len(run)))
-        else:
-            yield match[0][:LONGEST_TERM]
+    """Each word also as it is written, so that its beginning finds it."""
+    return (term for word in words_in(text) for term in (word.plain, *word.forms))

@@ -1,42 +1,24 @@
 """A full-text index of passages, in a SQLite file of its own or in memory."""
 
 import sqlite3
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
 from filelock import FileLock
 
-from research.sources.keywords import keywords, searchable, words_of
-from research.sources.mentions import name_of
+from research.sources.copies import fingerprint_if_long
+from research.sources.entries import Document, Entry, entry_of
+from research.sources.index_rows import SCHEMA, VERSION, delete, store
 from research.sources.passages import Span, cut_passages, passages_of
 from research.sources.ranking import Found, best_passages
-from research.sources.worth import worth
+from research.text.search_words import words_sought
 
 __all__ = ["Document", "Found", "Index", "MemoryIndex", "rank"]
 
-Document = tuple[int, str, str]  # id, title, text
-
 _BATCH_CHARACTERS = 1_000_000
 _LOCK_SECONDS = 120
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS document (id INTEGER PRIMARY KEY, name TEXT);
-CREATE INDEX IF NOT EXISTS document_name ON document (name);
-CREATE TABLE IF NOT EXISTS passage (
-    id INTEGER PRIMARY KEY, document_id INTEGER, start INTEGER, stop INTEGER, heading TEXT, worth REAL
-);
-CREATE INDEX IF NOT EXISTS passage_document ON passage (document_id);
-CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
-    title, heading, body, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Mn Mc'"
-);
-"""
-
-
-class _Entry(NamedTuple):
-    document_id: int
-    title: str
-    passages: list[tuple[tuple[int, int, str, float], tuple[str, str, str]]]  # rows of `passage` and of `words`
 
 
 class Index:
@@ -47,7 +29,8 @@ class Index:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         # Switching to WAL fails at once, without waiting, when two connections try it together.
         with FileLock(f"{self.path}.lock"), self._connect() as database:
-            database.executescript(f"PRAGMA journal_mode = WAL; {_SCHEMA}")
+            if database.execute("PRAGMA user_version").fetchone() != (VERSION,):
+                database.executescript(f"PRAGMA journal_mode = WAL; {SCHEMA}")
 
     def add(self, documents: Iterable[Document]) -> None:
         """An id that is already there is replaced. Each document appears whole or not at all."""
@@ -56,16 +39,17 @@ class Index:
             for batch in _batches(documents):
                 with database:
                     for entry in batch:
-                        _store(database, entry)
+                        store(database, entry)
 
     def remove(self, ids: Iterable[int]) -> None:
         with self._connect() as database, database:
             for document_id in ids:
-                _delete(database, document_id)
+                delete(database, document_id)
 
-    def ids(self) -> set[int]:
+    def labels(self) -> dict[int, str]:
+        """By id, the `label_of` each document as it was indexed."""
         with self._connect() as database:
-            return {document_id for (document_id,) in database.execute("SELECT id FROM document")}
+            return dict(database.execute("SELECT id, label FROM document"))
 
     def search(self, query: str, limit: int, among: Sequence[int] | None = None) -> list[Found]:
         """The best `limit` passages, of which several may come from one document."""
@@ -78,9 +62,22 @@ class Index:
             rows = "SELECT start, stop, heading FROM passage WHERE document_id = ? ORDER BY start"
             return [Span(*row) for row in database.execute(rows, (document_id,))]
 
+    def text(self, document_id: int, start: int) -> str:
+        """Of the passage that starts there, so that a search never loads a whole document."""
+        wording = "SELECT text FROM passage JOIN wording USING (id) WHERE document_id = ? AND start = ?"
+        with self._connect() as database:
+            return "".join(text for (text,) in database.execute(wording, (document_id, start)))
+
+    def fingerprint(self, document_id: int) -> list[int]:
+        with self._connect() as database:
+            rows = database.execute("SELECT sketch FROM document WHERE id = ?", (document_id,))
+            return [value for (sketch,) in rows for value in array("I", sketch)]
+
     def holding(self, words: str) -> list[int]:
         """The documents that may hold these exact words, those with the most such passages first."""
-        match = f'"{" ".join(words_of(words))}"' if words.isascii() else " AND ".join(keywords(words))
+        sought = words_sought(words)
+        terms = [f'"{word.forms[0]}"' + "*" * (word.is_paired and len(word.plain) == 1) for word in sought]
+        match = (" AND " if any(word.is_paired for word in sought) else " + ").join(terms)
         holders = """SELECT document_id FROM passage WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?)
             GROUP BY document_id ORDER BY count(*) DESC"""
         with self._connect() as database:
@@ -95,11 +92,11 @@ class MemoryIndex:
 
     def __init__(self) -> None:
         self._database = sqlite3.connect(":memory:")
-        self._database.executescript(_SCHEMA)
+        self._database.executescript(SCHEMA)
 
     def add(self, documents: Iterable[Document]) -> None:
-        for document_id, title, text in documents:
-            _store(self._database, _entry(document_id, title, text, passages_of(text)))
+        for document in documents:
+            store(self._database, entry_of(document, passages_of(document.text)))
 
     def search(self, query: str, limit: int, among: Sequence[int] | None = None) -> list[Found]:
         return best_passages(self._database, query, limit, among)
@@ -114,40 +111,15 @@ def rank(query: str, documents: Iterable[Document], limit: int) -> list[Found]:
         return index.search(query, limit)
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[_Entry]]:
+def _batches(documents: Iterable[Document]) -> Iterator[list[Entry]]:
     """Cuts passages ahead of the transaction, so that the write lock is held only briefly."""
     batch, size = [], 0
-    for document_id, title, text in documents:
-        batch.append(_entry(document_id, title, text, cut_passages(text)))
-        size += len(text)
+    for document in documents:
+        batch.append(
+            entry_of(document, cut_passages(document.text, document.page_starts), fingerprint_if_long(document.text))
+        )
+        size += len(document.text)
         if size >= _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
     yield batch
-
-
-def _entry(document_id: int, title: str, text: str, spans: Iterable[Span]) -> _Entry:
-    title_words = searchable(title)
-    passages = [
-        (
-            (start, end, heading, worth(text[start:end], heading)),
-            (title_words, "" if heading == title else searchable(heading), searchable(text[start:end])),
-        )
-        for start, end, heading in spans
-    ]
-    return _Entry(document_id, title, passages)
-
-
-def _store(database: sqlite3.Connection, entry: _Entry) -> None:
-    _delete(database, entry.document_id)
-    database.execute("INSERT INTO document VALUES (?, ?)", (entry.document_id, name_of(entry.title)))
-    for place, words in entry.passages:
-        row = database.execute("INSERT INTO passage VALUES (NULL, ?, ?, ?, ?, ?)", (entry.document_id, *place))
-        database.execute("INSERT INTO words (rowid, title, heading, body) VALUES (?, ?, ?, ?)", (row.lastrowid, *words))
-
-
-def _delete(database: sqlite3.Connection, document_id: int) -> None:
-    if database.execute("DELETE FROM document WHERE id = ?", (document_id,)).rowcount:
-        rows = database.execute("SELECT id FROM passage WHERE document_id = ?", (document_id,)).fetchall()
-        database.executemany("DELETE FROM words WHERE rowid = ?", rows)
-        database.executemany("DELETE FROM passage WHERE id = ?", rows)

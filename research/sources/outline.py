@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import TypeVar
 
@@ -16,9 +16,9 @@ _IN_CAPITALS = re.compile(
 _CHARACTERS_A_HEADING = 20_000
 
 
-def short_lines(text: str) -> list[tuple[str, int]]:
+def short_lines(text: str) -> Iterator[tuple[str, int]]:
     """The paragraphs that may be headings, marked as such or not, and where each starts."""
-    return [(match[1], match.start()) for match in _SHORT_LINE.finditer(text)]
+    return ((match[1], match.start()) for match in _SHORT_LINE.finditer(text))
 
 
 def unmarked_headings(text: str) -> dict[int, str]:

@@ -1,8 +1,10 @@
 """Cuts a document into passages of about 150 words, on paragraph and sentence borders."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from research.sources.outline import unmarked_headings
@@ -33,15 +35,20 @@ class _Piece(NamedTuple):
     words: int
 
 
-def cut_passages(text: str) -> list[Span]:
-    """A passage stays under one heading and leaves the heading's line out, unless the document is short."""
+def cut_passages(text: str, page_starts: Sequence[int] = ()) -> list[Span]:
+    """A passage stays on one page and under one heading, whose line it leaves out, unless the document is short."""
     if not text.strip():
         return []
     sections = list(_sections(text))
     whole = _piece(text, len(text) - len(text.lstrip()), len(text.rstrip()))
-    if whole.words <= SHORT_DOCUMENT_WORDS and len(text) <= _MOST_CHARACTERS:
+    if whole.words <= SHORT_DOCUMENT_WORDS and len(text) <= _MOST_CHARACTERS and len(page_starts) < 2:
         return [Span(whole.start, whole.end, sections[0][0] if len(sections) == 1 else "")]
-    return [Span(start, end, heading) for heading, pieces in sections for start, end, _ in _pack(pieces)]
+    return [
+        Span(start, end, heading)
+        for heading, pieces in sections
+        for _, on_page in groupby(pieces, key=lambda piece: bisect_right(page_starts, piece.start))
+        for start, end, _ in _pack(list(on_page))
+    ]
 
 
 @lru_cache(maxsize=64)

@@ -2,22 +2,24 @@
 
 import json
 import sqlite3
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from math import log
 from typing import NamedTuple
 
-from research.sources.keywords import keywords, phrases
-from research.sources.mentions import possible_names
+import numpy as np
 
-_BM25 = "-bm25(words, 3, 2, 1)"  # the weights of title, heading and body
-_CANDIDATES = 300
-_COMMON = 0.15  # of all passages
-_PHRASE_WEIGHT = 0.25
-_LEADERS = 3
+from research.sources.amounts import asks_for_figures
+from research.sources.matching import Match, matches
+from research.sources.mentions import possible_names
+from research.sources.naming import favour
+from research.sources.postings import Rows, Weights, extents_in, numbers
+
+_CANDIDATES = 600
+_PAGE_SHARE = 0.3
+_FIGURES = 0.4
+_LEADERS = 5
 _MENTION_SHARE = 0.8
 _REPEAT, _MOST_REPEATS = 0.95, 6
-_HOLDERS = "SELECT count(*) FROM words WHERE words MATCH ?"
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -33,24 +35,25 @@ def best_passages(
     database: sqlite3.Connection, query: str, limit: int, among: Sequence[int] | None = None
 ) -> list[Found]:
     """`among` keeps to the documents with these ids."""
-    wanted = keywords(query)
-    if not wanted or limit < 1:
+    total, length, last = database.execute("SELECT passages, words, (SELECT max(id) FROM passage) FROM size").fetchone()
+    extents = extents_in(database)
+    matched = matches(database, query, extents) if total and limit > 0 else []
+    if not matched:
         return []
-    weights = dict.fromkeys(wanted, 1.0) | dict.fromkeys(phrases(query), _PHRASE_WEIGHT)
-    (total,) = database.execute("SELECT count(*) FROM passage").fetchone()
-    holders = {term: database.execute(_HOLDERS, (term,)).fetchone()[0] for term in weights}
-    count = max(_CANDIDATES, 2 * limit)
-    if among is None:
-        candidates = _candidates(database, {word: holders[word] for word in wanted}, total, count)
-    else:
-        candidates = _candidates_among(database, wanted, among, count)
-    factors = {term: weights[term] * _rarity_factor(count, total) for term, count in holders.items() if count}
-    found = _weighed(database, _scores(database, candidates, factors))
+    factors = favour(database, query, matched, extents, last + 1)
+    if among is not None:
+        theirs = f"SELECT group_concat(id) FROM passage WHERE document_id {_AMONG}"
+        factors *= np.bincount(numbers(database, theirs, json.dumps(list(among))), minlength=len(factors))
+    rows = _candidates(matched, factors, max(_CANDIDATES, 2 * limit))
+    if not len(rows):
+        return []
+    scores = factors[rows] * _scores(database, matched, rows, max(1, length / total), asks_for_figures(query))
+    found = _weighed(database, dict(zip(rows.tolist(), scores.tolist(), strict=True)))
     leaders = _best_first(found)[:_LEADERS]
     for leader in leaders:
         is_best = leader == leaders[0]
-        rows = [leader, *(_introduction(database, found[leader].document_id) if is_best else [])]
-        _follow_mentions(database, found, found[leader], rows)
+        naming = [leader, *(_introduction(database, found[leader].document_id) if is_best else [])]
+        _follow_mentions(database, found, found[leader], naming)
     if among is not None:
         kept = set(among)
         found = {row: passage for row, passage in found.items() if passage.document_id in kept}
@@ -58,37 +61,33 @@ def best_passages(
     return [varied[row] for row in _best_first(varied)[:limit]]
 
 
-def _candidates(database: sqlite3.Connection, holders: dict[str, int], total: int, count: int) -> list[int]:
-    """Common words cost the most time and decide the least, so they sit this round out if the others find plenty."""
-    rare = [word for word in holders if holders[word] < _COMMON * total]
-    words = rare if sum(holders[word] for word in rare) >= 2 * count else holders
-    best = f"SELECT rowid FROM words WHERE words MATCH ? ORDER BY {_BM25} DESC LIMIT ?"
-    return [row for (row,) in database.execute(best, (" OR ".join(words), count))]
+def _candidates(matched: list[list[Match]], factors: Weights, count: int) -> Rows:
+    """The best, in the order of their rows, if all passages were of one length."""
+    scores = np.zeros(len(factors))
+    for options in matched:
+        best = np.zeros(len(factors))
+        for match in options:
+            rows, times = match.counts
+            best[rows] = np.maximum(best[rows], match.scores(times, 1.0))
+        scores += best
+    scores *= factors
+    rows = np.flatnonzero(scores)
+    return np.sort(rows[np.argsort(-scores[rows], kind="stable")[:count]])
 
 
-def _candidates_among(database: sqlite3.Connection, words: list[str], among: Sequence[int], count: int) -> list[int]:
-    theirs = f"+rowid IN (SELECT id FROM passage WHERE document_id {_AMONG})"
-    best = f"SELECT rowid FROM words WHERE words MATCH ? AND {theirs} ORDER BY {_BM25} DESC LIMIT ?"
-    return [row for (row,) in database.execute(best, (" OR ".join(words), json.dumps(list(among)), count))]
-
-
-def _rarity_factor(holders: int, total: int) -> float:
-    """Swaps FTS5's measure of rarity for Lucene's, which stays above zero.
-
-    FTS5 ignores a word that half the passages have, which in a few pages on one subject is the subject itself.
-    """
-    odds = (total - holders + 0.5) / (holders + 0.5)
-    return log(1 + odds) / (log(odds) if odds > 1 else 1e-6)
-
-
-def _scores(database: sqlite3.Connection, candidates: list[int], factors: dict[str, float]) -> dict[int, float]:
-    alone = f"SELECT rowid, {_BM25} FROM words WHERE words MATCH ? AND +rowid {_AMONG}"
-    among = json.dumps(candidates)
-    scores = defaultdict[int, float](float)
-    for term, factor in factors.items():
-        for row, score in database.execute(alone, (term, among)):
-            scores[row] += factor * score
-    return scores
+def _scores(
+    database: sqlite3.Connection, matched: list[list[Match]], rows: Rows, mean_length: float, wants_figures: bool
+) -> Weights:
+    """A passage also gains from the words that only the rest of its page has, as a table's rows do from its title."""
+    described = f"SELECT words, page, figures FROM passage WHERE id {_AMONG} ORDER BY id"
+    lengths, pages, figures = np.array(database.execute(described, (json.dumps(rows.tolist()),)).fetchall()).T
+    each = np.array(
+        [np.max([m.scores(m.counts.at(rows), lengths / mean_length) for m in options], axis=0) for options in matched]
+    )
+    _, starts, page_of = np.unique(pages, return_index=True, return_inverse=True)
+    of_pages = np.maximum.reduceat(each, starts, axis=1).sum(axis=0)
+    scores = (1 - _PAGE_SHARE) * each.sum(axis=0) + _PAGE_SHARE * of_pages[page_of]
+    return np.asarray(scores * (1 + _FIGURES * wants_figures * figures))
 
 
 def _weighed(database: sqlite3.Connection, scores: dict[int, float]) -> dict[int, Found]:

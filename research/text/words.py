@@ -11,7 +11,7 @@ _STEM_LETTERS = 5
 _FUNCTION_WORDS = """a about also an and any are as at be been being but by can could did do does for from had has have
 how however i if in into is it its may might more most of on or our should so some such than that the their them then
 there these they this those to was we were what when where which while who why will with would you your"""
-_STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
+STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 
 @lru_cache(maxsize=8192)
@@ -22,7 +22,7 @@ def terms(text: str) -> frozenset[str]:
         word = match.group()
         if match.group(1):
             found.update(word[start : start + 2] for start in range(max(1, len(word) - 1)))
-        elif word not in _STOP_WORDS:
+        elif word not in STOP_WORDS:
             found.add(word if word[0].isdigit() else word.removesuffix("s")[:_STEM_LETTERS] or word)
     return frozenset(found)
 

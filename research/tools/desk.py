@@ -6,6 +6,7 @@ from functools import cached_property
 
 from research.evidence.lookups import Errand
 from research.models import Document, Pass, Source
+from research.sources.index import Document as IndexEntry
 from research.sources.index import Found, MemoryIndex
 from research.sources.passages import Span
 from research.sources.preference import weight
@@ -78,7 +79,8 @@ class Desk:
         """Those of the documents and of the pages among them, apart, as their scores don't compare."""
         documents = [readable.row.pk for readable in readables if isinstance(readable.row, Document)]
         pages = {readable.row.pk: readable for readable in readables if isinstance(readable.row, Source)}
-        self._index.add((pk, page.title, page.text) for pk, page in pages.items() if pk not in self._indexed)
+        new = {pk: page for pk, page in pages.items() if pk not in self._indexed}
+        self._index.add(IndexEntry(pk, page.title, page.text, published=page.row.published) for pk, page in new.items())
         self._indexed |= pages
         return [
             self.rank_documents(query, documents) if documents else [],

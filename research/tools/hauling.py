@@ -50,7 +50,7 @@ def _in_turns(outcomes: list[Outcome], tokens: float) -> list[Excerpt]:
 
 
 def unread_tokens(excerpt: Excerpt) -> int:
-    return sum(estimate_tokens(excerpt.readable.text[start:end]) for start, end in excerpt.unread)
+    return sum(estimate_tokens(excerpt.part(start, end)) for start, end in excerpt.unread)
 
 
 def _up_to(excerpts: list[Excerpt], tokens: float, keep: set[Excerpt]) -> list[Excerpt]:
@@ -64,7 +64,9 @@ def _up_to(excerpts: list[Excerpt], tokens: float, keep: set[Excerpt]) -> list[E
 
 def _record(query: Query, readables: Iterable[Readable]) -> None:
     new = {r: r.row for r in readables if r.source is None and isinstance(r.row, Document)}
-    entries = [Entry.of_document(document, readable.text) for readable, document in new.items()]
+    entries = [
+        Entry.of_document(document, readable.indexes.fingerprint(document)) for readable, document in new.items()
+    ]
     for readable, source in zip(new, record(query, entries), strict=True):
         readable.source = source
 
@@ -72,10 +74,11 @@ def _record(query: Query, readables: Iterable[Readable]) -> None:
 def _passages(excerpt: Excerpt, *, is_asked: bool) -> Iterator[Passage]:
     readable, (first, last, heading) = excerpt
     source = readable.source
-    if source is None or source.excluded:  # it has turned out to be a copy of one that was excluded
+    # It may have been deleted meanwhile, or have turned out to be a copy of one that was excluded.
+    if source is None or not source.text_id or not excerpt.text or source.excluded:
         return
     for start, end in [(first, last)] if is_asked else excerpt.unread:
-        text = readable.text[start:end]
+        text = excerpt.part(start, end)
         start += len(text) - len(text.lstrip())
         yield Passage(
             source_id=source.pk,

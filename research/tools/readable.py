@@ -1,7 +1,7 @@
 """A document or page as the tools handle it, whether or not the run has recorded it as a source yet."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ class Readable:
     source: Source | None
     read: list[tuple[int, int]]  # the stretches that the run has read, in order
     indexes: Indexes
+    _passages: dict[int, str] = field(default_factory=dict)
 
     @property
     def title(self) -> str:
@@ -29,6 +30,14 @@ class Readable:
     @cached_property
     def text(self) -> str:
         return text_of(str(self.row.text_id))
+
+    def text_at(self, span: Span) -> str:
+        """A document's passage comes from its index, so that memory follows what is used."""
+        if not isinstance(self.row, Document) or "text" in vars(self):
+            return self.text[span.start : span.end]
+        if span.start not in self._passages:
+            self._passages[span.start] = self.indexes.text(self.row, span)
+        return self._passages[span.start]
 
     @cached_property
     def excerpts(self) -> list["Excerpt"]:
@@ -51,7 +60,11 @@ class Excerpt(NamedTuple):
 
     @property
     def text(self) -> str:
-        return self.readable.text[self.span.start : self.span.end]
+        return self.readable.text_at(self.span)
+
+    def part(self, start: int, end: int) -> str:
+        """Between two places in the whole text."""
+        return self.text[start - self.span.start : end - self.span.start]
 
     @property
     def wording(self) -> str:

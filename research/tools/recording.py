@@ -1,22 +1,25 @@
 """Records pages and documents as sources of a query."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 from typing import Any
 
 from django.db import transaction
 
 from research.models import Collection, Document, Query, Source, StoredText
 from research.models.sources import description_of
-from research.sources.copies import are_copies, fingerprint, may_hold_a_copy
+from research.sources.copies import are_copies, are_nearly_same, fingerprint_if_long, may_hold_a_copy
 from research.sources.editions import are_editions
 from research.sources.layout import pack
 from research.sources.preference import is_primary
 from research.sources.web.pages import Page
+from research.text.messages import Message
 from research.text.words import printable
 from research.tools.texts import text_of
 
-_SHORTEST_COPY = 300  # characters; shorter texts on one pattern look alike without being copies
+FILE_GONE = Message("file_gone", "The file was deleted, or is no longer open to the report's owner.")
+_LONG_FILE = 10_000  # words
 Sketches = list[tuple[int, list[int]]]  # by source
 
 
@@ -28,12 +31,20 @@ class Entry:
     reason: str = ""
     description: dict[str, object] = field(default_factory=dict)
     packed_regions: str = ""  # a page's; a document's are stored already
+    stored: str = ""  # the digest of a document's text, which stands for `content`
+    sketch: list[int] = field(default_factory=list)  # its fingerprint
+    is_long: bool = False
 
     @classmethod
-    def of_document(cls, document: Document, content: str) -> "Entry":
+    def of_document(cls, document: Document, sketch: list[int]) -> "Entry":
         upload = document.upload
         file = {"original": upload.digest, "member": document.external_id, "collection_id": upload.collection_id}
-        return cls(Source.Kind.FILE, document.address, content, description=description_of(document) | file)
+        entry = cls(Source.Kind.FILE, document.address, reason=FILE_GONE, description=description_of(document) | file)
+        return replace(entry, stored=document.text_id, sketch=sketch, is_long=document.words > _LONG_FILE)
+
+    @cached_property
+    def digest(self) -> str:
+        return self.stored or StoredText.digest_of(self.content)
 
 
 def page_entry(page: Page) -> Entry:
@@ -44,14 +55,14 @@ def page_entry(page: Page) -> Entry:
 
 
 def document_entry(document: Document) -> Entry:
-    return Entry.of_document(document, document.text.content)
+    return Entry.of_document(document, fingerprint_if_long(document.text.content))
 
 
 def record(query: Query, entries: list[Entry]) -> list[Source]:
     """A source for each entry, in order. One that the query has already, with the same text, is reused."""
     same = query.sources.filter(url__in=[entry.url for entry in entries]).exclude(text=None).order_by("-pk")
     held = {(source.kind, source.url, source.text_id): source for source in same}
-    sources = [held.get((entry.kind, entry.url, StoredText.digest_of(entry.content))) for entry in entries]
+    sources = [held.get((entry.kind, entry.url, entry.digest)) for entry in entries]
     added = iter(_add(query, [entry for entry, source in zip(entries, sources, strict=True) if not source]))
     return [source or next(added) for source in sources]
 
@@ -59,7 +70,7 @@ def record(query: Query, entries: list[Entry]) -> list[Source]:
 def _add(query: Query, entries: list[Entry]) -> list[Source]:
     if not entries:
         return []
-    sketches = [fingerprint(entry.content) if len(entry.content) >= _SHORTEST_COPY else [] for entry in entries]
+    sketches = [entry.sketch or fingerprint_if_long(entry.content) for entry in entries]
     pooled = {value for sketch in sketches for value in sketch}
     recorded: dict[int, Source] = {}
     with transaction.atomic():
@@ -67,17 +78,25 @@ def _add(query: Query, entries: list[Entry]) -> list[Source]:
         earlier = query.sources.filter(copy_of=None).exclude(text=None).values_list("pk", "fingerprint")
         originals = [(pk, sketch) for pk, sketch in earlier if may_hold_a_copy(pooled, sketch)]
         known = list(query.sources.filter(url__in=[entry.url for entry in entries]))
-        texts = StoredText.keep_all(text for entry in entries for text in (entry.content, entry.packed_regions) if text)
+        texts = _texts(entries)
         _forget_deleted(entries)
         for index in sorted(range(len(entries)), key=lambda index: _precedence(entries[index])):
             entry = entries[index]
             versions = [source for source in known if (source.kind, source.url) == (entry.kind, entry.url)]
-            source = _record(query, entry, texts.get(entry.content), versions, sketches[index], originals)
+            source = _record(query, entry, texts.get(entry.digest), versions, sketches[index], originals)
             recorded[index] = source
             known += [] if source in known else [source]
             if source.copy_of_id is None:
                 originals.append((source.pk, source.fingerprint))
     return [recorded[index] for index in range(len(entries))]
+
+
+def _texts(entries: list[Entry]) -> dict[str, StoredText]:
+    """By digest. A document's is not loaded, and is missing if it was deleted meanwhile."""
+    new = StoredText.keep_all(text for entry in entries for text in (entry.content, entry.packed_regions) if text)
+    stored = StoredText.objects.filter(pk__in=[entry.stored for entry in entries if entry.stored])
+    held = stored.defer("content").order_by("pk").select_for_update(no_key=True)
+    return {text.pk: text for text in (*held, *new.values())}
 
 
 def _forget_deleted(entries: list[Entry]) -> None:
@@ -109,12 +128,17 @@ def _record(
         setattr(source, name, value)
     source.text, source.reason, source.fingerprint = text, "", sketch
     alike = (pk for pk, other in originals if sketch and are_copies(sketch, other))
-    source.copy_of_id = next((pk for pk in alike if not _is_edition_of(pk, entry)), None)
+    source.copy_of_id = next((pk for pk in alike if not _is_edition_of(pk, entry, sketch)), None)
     source.excluded = any(version.excluded for version in versions) or bool(source.copy_of and source.copy_of.excluded)
     source.save()
     return source
 
 
-def _is_edition_of(source_id: int, entry: Entry) -> bool:
-    kind, digest = Source.objects.values_list("kind", "text").get(pk=source_id)
-    return are_editions(text_of(digest), entry.content, are_files=kind == entry.kind == Source.Kind.FILE)
+def _is_edition_of(source_id: int, entry: Entry, sketch: list[int]) -> bool:
+    kind, digest, other = Source.objects.values_list("kind", "text", "fingerprint").get(pk=source_id)
+    are_files = kind == entry.kind == Source.Kind.FILE
+    if digest == entry.digest:
+        return False
+    if are_files and entry.is_long and not are_nearly_same(sketch, other):
+        return True  # more has changed than a header and a footer, so the texts need not be read
+    return are_editions(text_of(digest), entry.content or text_of(entry.stored), are_files=are_files)

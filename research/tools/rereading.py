@@ -6,13 +6,11 @@ from research.documents.rights import collections_of
 from research.models import Document, Query, Source
 from research.models.sources import description_of
 from research.sources.web.scope import Scope
-from research.text.messages import Message
 from research.text.quotes import Place
 from research.tools import webcache
-from research.tools.recording import Entry, document_entry, page_entry, record
+from research.tools.recording import FILE_GONE, Entry, document_entry, page_entry, record
 
 _PATIENCE = 25
-_FILE_GONE = Message("file_gone", "The file was deleted, or is no longer open to the report's owner.")
 
 
 def reread(query: Query, *, source: int, quotes: list[str]) -> dict[str, Any]:
@@ -50,4 +48,4 @@ def _current(query: Query, source: Source) -> Entry:
         documents.filter(upload__name=source.url).first()
         or documents.filter(upload__name=name, external_id=row).first()
     )
-    return document_entry(document) if document else Entry(source.kind, source.url, reason=_FILE_GONE)
+    return document_entry(document) if document else Entry(source.kind, source.url, reason=FILE_GONE)

@@ -4,6 +4,7 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from reportlab.pdfgen.canvas import Canvas
 
 from research.documents import folders
 from research.documents.folders import mirror
@@ -85,3 +86,18 @@ def test_retrieval_is_the_mean_share_of_gold_documents_found_and_leaves_no_colle
     assert not Collection.objects.exists()
     with pytest.raises(CommandError, match="belong together"):
         output("evaluate", "retrieval", questions, "--docs", write_rows(corpus, {"id": "z", "text": "Otters."}))
+
+
+def test_page_recall_is_the_mean_share_of_gold_pages_counted_from_one(tmp_path):
+    pdf = Canvas(str(tmp_path / "zoo.pdf"))
+    for line in ("Otters float on their backs.", "Walruses dive for clams.", "Herons wade in the shallows."):
+        pdf.drawString(72, 500, line)
+        pdf.showPage()
+    pdf.save()
+    rows = [
+        {"question": asked, "gold_ids": ["zoo.pdf"], "gold_pages": [{"file": "zoo.pdf", "page": n} for n in pages]}
+        for asked, pages in [("otters", [1]), ("walruses", [2, 3]), ("herons", [])]
+    ]
+    questions = write_rows(tmp_path / "q.jsonl", *rows)
+    figures = json.loads(output("evaluate", "retrieval", questions, "--docs", tmp_path / "zoo.pdf", "--json"))
+    assert (figures["page_recall_at_10"], figures["recall_at_10"]) == (0.75, 1)

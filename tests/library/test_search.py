@@ -9,6 +9,7 @@ from tests.library.reports import listed, make_report, revise
 
 TEXTS = {
     "english": "**Batteries** for Python 3.13 cost less in Zürich, says one_study of the company.",
+    "codes": "The KT-200 runs C++ for 3,400,000 users in Köln, по договору.",
     "japanese": "東京都ではヒートポンプの補助金が2025年に増えた。",
     "chinese": "北京的热泵补贴在去年增加了。",
     "korean": "서울에서는 보조금이 늘었다.",
@@ -21,6 +22,7 @@ FOUND = {
     "zurich  costs": "english",
     "ｐｙｔｈｏｎ　３．１３": "english",
     '"python" (study)': "english",
+    "kt200 c++ 3400000 Koeln договора": "codes",
     "補助金": "japanese",
     "東京 ﾋｰﾄﾎﾟﾝﾌﾟ": "japanese",
     "2025年": "japanese",

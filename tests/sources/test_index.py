@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from research.sources.index import Index, rank
+from research.sources.index import Document, Index
+from research.sources.index import rank as rank_documents
 
 DOCUMENTS = [
     (1, "Bees", "Bees pollinate orchards in spring."),
@@ -19,8 +20,16 @@ FILLER = "Nothing else of any interest happened there during that long year. "
 @pytest.fixture
 def index(tmp_path):
     index = Index(tmp_path / "new" / "index.sqlite3")
-    index.add(iter(DOCUMENTS))
+    index.add(documents(DOCUMENTS))
     return index
+
+
+def documents(rows):
+    return (Document(*row) for row in rows)
+
+
+def rank(query, rows, limit):
+    return rank_documents(query, documents(rows), limit)
 
 
 def ids(found):
@@ -72,16 +81,16 @@ def test_any_text_is_a_safe_query(index):
 
 
 def test_adding_again_replaces_and_removing_forgets(index):
-    index.add([(1, "Wasps", "Wasps sting."), (1, "Wasps", "Wasps sting."), (7, "Blank", "")])
+    index.add(documents([(1, "Wasps", "Wasps sting."), (1, "Wasps", "Wasps sting."), (7, "Blank", "")]))
     index.remove([2, 99])
-    assert Index(index.path).ids() == {1, 3, 4, 5, 6, 7}
+    assert Index(index.path).labels().keys() == {1, 3, 4, 5, 6, 7}
     assert ids(index.search("bees wasps moon", 5)) == [1]
 
 
 def test_threads_share_one_file(tmp_path):
     def work(number):
         index = Index(tmp_path / "index.sqlite3")
-        index.add([(number, "", f"Item w{number}.")])
+        index.add([Document(number, "", f"Item w{number}.")])
         return ids(index.search(f"w{number}", 1))
 
     with ThreadPoolExecutor(6) as pool:

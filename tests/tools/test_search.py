@@ -1,10 +1,12 @@
 from itertools import pairwise
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from research.models import Source, Upload
+from research.sources.copies import fingerprint
 from research.text.words import estimate_tokens
-from research.tools import recording
 from research.tools.readiness import NotYet
 from tests.tools.conftest import addresses, look, prose, search, text_of
 
@@ -63,12 +65,15 @@ def test_a_rejected_proposal_is_found_when_the_query_is_about_it(among):
     assert haul.passages[0].title == "Lazy imports (rejected)"
 
 
-def test_a_file_is_recorded_when_a_passage_of_it_is_returned_and_fingerprinted_once(among, monkeypatch):
+def test_a_file_is_recorded_when_a_passage_of_it_is_returned_though_its_whole_text_is_never_loaded(among):
     research_pass = among(FILES)
-    look(research_pass, search("geothermal"))
-    assert [source.url for source in Source.objects.all()] == ["geothermal.txt"]
-    monkeypatch.setattr(recording, "fingerprint", None)
-    assert look(research_pass, search("geothermal")).passages
+    with CaptureQueriesContext(connection) as queries:
+        first, *_ = look(research_pass, search("geothermal")).passages
+    assert not [query for query in queries if '"content"' in query["sql"]]
+    (source,) = Source.objects.all()
+    assert source.url == "geothermal.txt"
+    assert source.fingerprint == fingerprint(source.text.content)
+    assert first.text and source.text.content[first.start :].startswith(first.text)
 
 
 def test_an_excluded_file_is_not_read(among):

@@ -9,7 +9,7 @@ from research.evaluation.retrieval import Question, evaluate_retrieval
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("questions", type=Path, help="JSONL of id, question and gold_ids")
+    parser.add_argument("questions", type=Path, help="JSONL of id, question, gold_ids and optionally gold_pages")
     parser.add_argument("--docs", action="append", required=True, type=Path, metavar="CORPUS", help="a file or folder")
 
 
