@@ -8,7 +8,9 @@ from django.conf import settings
 
 from research.engine.endpoints import Endpoints, configured_endpoints
 from research.llm.builtin.launcher import take_turn
-from research.llm.client import Endpoint, Usage, client_for
+from research.llm.client import client_for
+from research.llm.endpoint import Endpoint, Usage
+from research.llm.watching import Watcher
 from research.method.ports import Prompt, PromptTooLong
 from research.text.words import estimate_tokens
 
@@ -20,9 +22,11 @@ class ConfiguredModel:
     """Each hook may raise to stop the call."""
 
     endpoints: Endpoints | None = field(default_factory=configured_endpoints)
-    reserve: Callable[[int], None] = lambda tokens: None  # before a call, with the most that it can use
-    look_up: Callable[[], None] = lambda: None  # several times a second while it streams
-    say: Callable[[str], None] = lambda message: None  # what the built-in model is busy with
+    # Before a call, with the most that it can use and the room to think that it would like. Gives the room it may have.
+    reserve: Callable[[Usage, int], int] = lambda most, room: room
+    look_up: Callable[[], None] = lambda: None  # several times a second while it is in flight
+    say: Callable[[str], None] = lambda message: None  # what it is waiting for
+    has_served_others: Callable[[float], bool] = lambda seconds: False
     usage: Usage = field(default_factory=Usage)
     name: str = ""
     _builtin_window: int = _BUILTIN_WINDOW
@@ -30,7 +34,7 @@ class ConfiguredModel:
     def window(self, routine: bool) -> int:
         if self.endpoints is None:
             return self._builtin_window
-        return client_for(self.endpoints.fast if routine else self.endpoints.main).profile.window
+        return client_for(self.endpoints.fast if routine else self.endpoints.main).profile.prompt_window(routine)
 
     def complete(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> str:
         def watch(text: str) -> None:
@@ -42,12 +46,13 @@ class ConfiguredModel:
             client = client_for(endpoint)
             self.name = endpoint.model
             # Three bytes a token, where four is usual, so that a cap holds for dense text too.
-            most = estimate_tokens(prompt.system + prompt.user) * 4 // 3 + prompt.max_tokens
-            self.reserve(most + client.profile.reasoning_room)
+            read = estimate_tokens(prompt.system + prompt.user) * 4 // 3
+            most = Usage(1, read, prompt.max_tokens, cache_write_tokens=read)
+            room = self.reserve(most, client.profile.room_for(prompt))
             try:
-                return client.complete(prompt, self.usage, watch)
+                return client.complete(prompt, self.usage, Watcher(watch, self.say, self.has_served_others), room)
             except PromptTooLong:
-                self._builtin_window = client.profile.window
+                self._builtin_window = client.profile.prompt_window(prompt.routine)
                 raise
 
     def entails(self, premise: str, claim: str) -> dict[str, float]:

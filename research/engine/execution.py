@@ -2,6 +2,7 @@
 
 import logging
 import time
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from research.engine.settling import Attempt, KeepsCrashing, settle
 from research.engine.status import set_notice
 from research.engine.tool_tasks import TOOL_TASKS
 from research.engine.waiting import end_wait
+from research.llm.endpoint import Usage
 from research.llm.errors import Interrupted
 from research.method.judging import judge
 from research.method.perform import perform
@@ -67,16 +69,25 @@ def _perform(job: Job, attempt: Attempt) -> Any:
 def _model_for(job: Job) -> ConfiguredModel:
     """No database connection is held while a call is in flight, or waits for the built-in model."""
 
-    def reserve(tokens: int) -> None:
-        caps.reserve(job, tokens)
+    def reserve(most: Usage, room: int) -> int:
+        room = caps.reserve(job, most, room)
         release_connection()
+        return room
+
+    def has_served_others(seconds: float) -> bool:
+        since = timezone.now() - timedelta(seconds=seconds)
+        has_served = Job.objects.filter(state=Job.State.DONE, finished__gt=since, output_tokens__gt=0).exists()
+        release_connection()
+        return has_served
 
     def say(message: str) -> None:
         _look_up(job)
         set_notice(job.research_pass, message)
         release_connection()
 
-    return ConfiguredModel(reserve=reserve, look_up=partial(_look_up, job), say=say)
+    return ConfiguredModel(
+        reserve=reserve, look_up=partial(_look_up, job), say=say, has_served_others=has_served_others
+    )
 
 
 def _brief(research_pass: Pass) -> Brief:
@@ -93,7 +104,7 @@ def _brief(research_pass: Pass) -> Brief:
 
 
 def _look_up(job: Job) -> None:
-    """Stops a streaming call, within about a second, once its run is paused, cancelled or out of time."""
+    """Stops a call, within about a second, once its run is paused, cancelled or out of time."""
     if leases.holdings.stopping or not leases.holdings.is_wanted(job):
         raise Interrupted
     if caps.time_is_short(job.research_pass, share_left=0):

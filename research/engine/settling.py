@@ -15,11 +15,11 @@ from research.engine import leases
 from research.engine.advancing import advance
 from research.engine.broker import nudge
 from research.engine.calling import ConfiguredModel
-from research.engine.caps import CapIsHeld, OverCap
+from research.engine.caps import CapIsHeld, OverCap, tariff_of
 from research.engine.status import locked, set_notice, set_status
 from research.llm.errors import Interrupted, ModelRefused, ModelUnavailable
 from research.method.ports import BadReply
-from research.models import Installation, Job, Pass, Query, Status
+from research.models import Job, Pass, Query, Status
 from research.sources.web.search import SearchFailed
 from research.text.messages import Message, joined
 from research.text.words import printable
@@ -101,7 +101,7 @@ def _count_usage(research_pass: Pass, job: Job, attempt: Attempt) -> None:
         research_pass.calls += usage.calls
         research_pass.input_tokens += usage.input_tokens
         research_pass.output_tokens += usage.output_tokens
-        research_pass.cost += Installation.current().cost(usage.input_tokens, usage.output_tokens)
+        research_pass.cost += tariff_of(job).cost(usage)
     research_pass.save(update_fields=["searches", "calls", "input_tokens", "output_tokens", "cost"])
 
 

@@ -14,7 +14,7 @@ from research.connections import release_connection
 from research.engine.calling import ConfiguredModel
 from research.engine.endpoints import Endpoints, configured_endpoints
 from research.evaluation.ledger import Ledger, key_of
-from research.llm.client import OPENAI_URL, Endpoint
+from research.llm.endpoint import as_pasted
 from research.llm.errors import ModelRefused, ModelUnavailable
 from research.method.ports import BadReply, Prompt, PromptTooLong
 from research.method.replies import Reply, read_reply, schema_of
@@ -38,7 +38,7 @@ def judge_endpoints(model: str, url: str) -> Endpoints | None:
     if not model:
         return writer
     if url or key:
-        own = Endpoint(url or OPENAI_URL, model, key, settings.REDRAFT_CONTEXT_TOKENS, settings.REDRAFT_CALL_SECONDS)
+        own = as_pasted(url, model, key, settings.REDRAFT_CONTEXT_TOKENS, settings.REDRAFT_CALL_SECONDS)
     elif writer:
         own = replace(writer.main, model=model)
     else:

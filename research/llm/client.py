@@ -1,101 +1,75 @@
-"""Streamed calls to an OpenAI-compatible endpoint, with our own deadlines and no hidden retries."""
+"""Calls to an OpenAI-compatible endpoint, adapting to what it refuses, with no hidden retries of a paid call."""
 
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from json import JSONDecodeError
-from typing import Any, cast
-from urllib.parse import urlsplit
+from typing import Any, NoReturn
 
-import httpx2
 import openai
 
-from research.llm import errors
-from research.llm.profile import REASONING_ROOM, Profile
-from research.llm.stream import Reception, WatchedBytes
+from research.llm import cutting, errors
+from research.llm.endpoint import Endpoint, Usage
+from research.llm.prices import listing_of
+from research.llm.profile import Profile
+from research.llm.stream import Reception
+from research.llm.watching import Watch, Watcher
+from research.llm.wire import Wire, start
 from research.method.ports import BadReply, Prompt, PromptTooLong
 from research.text.messages import Message
 from research.text.words import estimate_tokens
 
-OPENAI_URL = "https://api.openai.com/v1"
-DEFAULT_MODEL, DEFAULT_FAST_MODEL = "gpt-6.1-terra", "gpt-6-luna"
-_LOOK_EVERY = 0.2
-_THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
-_NO_PROXIES = dict.fromkeys(("all://", "http://", "https://"))
+USUAL_WINDOW = 128_000
 _BROKEN_ENDS = ("", "error", "abort", "insufficient_system_resource")
-
-
-@dataclass(frozen=True)
-class Endpoint:
-    base_url: str
-    model: str
-    api_key: str = field(default="", repr=False)
-    window: int = 128_000  # until an overflow teaches a smaller one
-    deadline: float = 600
-
-    @property
-    def host(self) -> str:
-        return urlsplit(self.base_url).netloc.rpartition("@")[2]
-
-
-@dataclass
-class Usage:
-    calls: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
+_NOBODY = Watcher()
 
 
 class Client:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
-        self.profile = Profile(endpoint.window)
-        # HTTP_PROXY would carry calls to a model on this machine, with their documents, off to the proxy.
-        is_local = urlsplit(endpoint.base_url).hostname in _THIS_MACHINE
-        self._openai = openai.OpenAI(
-            base_url=endpoint.base_url,
-            api_key=endpoint.api_key or "none",
-            max_retries=0,
-            timeout=httpx2.Timeout(endpoint.deadline, connect=10),
-            http_client=openai.DefaultHttpxClient(mounts=_NO_PROXIES) if is_local else None,
-        )
+        listing = listing_of(endpoint)
+        self._is_hosted = listing is not None
+        self._may_queue = not (self._is_hosted and endpoint.base_url.startswith("https://"))
+        self._given_window = endpoint.window or (listing and listing.model.context_window) or USUAL_WINDOW
+        self.ollama_window: int | None = None
+        self.profile = Profile(self._given_window, set() if endpoint.takes_effort else {"reasoning_effort"})
+        if self._is_hosted:
+            self.profile.expect_thinking()
 
-    def complete(self, prompt: Prompt, usage: Usage, watch: Callable[[str], None] = lambda _: None) -> str:
-        """Adds what it spends to `usage`. `watch` gets the text so far five times a second, and may raise."""
-        while True:
-            parameters = self.profile.parameters(prompt)
-            try:
-                reception = self._stream(prompt, parameters, usage, watch)
-            except openai.APIError as error:
-                self._learn_from(error, prompt, parameters)
-                continue
-            return self._accept(reception)
+    @cached_property
+    def _wire(self) -> Wire:
+        """Made at the first call, so that a fault in the settings fails that call, with its cure."""
+        return Wire(self.endpoint)
 
-    def _stream(
-        self, prompt: Prompt, parameters: dict[str, Any], usage: Usage, watch: Callable[[str], None]
-    ) -> Reception:
-        reception = Reception()
-        look = self._lookout(reception, watch)
-        stream = self._openai.chat.completions.create(
-            model=self.endpoint.model,
-            messages=[{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
-            stream=True,
-            extra_body=parameters,
-        )
+    def model_names(self) -> list[str]:
         try:
-            if "html" in stream.response.headers.get("content-type", ""):
-                raise errors.ModelRefused(
-                    Message(
-                        "reply_is_a_page",
-                        "%(host)s answered with a web page, not a model's reply. Set the base URL to the API's "
-                        "address (it "
-                        "usually ends in /v1), and check for a proxy or sign-in page in between.",
-                        host=self.endpoint.host,
-                    )
-                )
-            stream.response.stream = WatchedBytes(cast(httpx2.SyncByteStream, stream.response.stream), look)
-            for chunk in stream:
-                reception.add(chunk)
+            return start(self._wire.model_names()).result()
+        except JSONDecodeError:
+            return []
+        except openai.APIError as error:
+            if errors.status_of(error) in (404, 405):
+                return []
+            raise errors.classify(error, self.endpoint) from None
+
+    def complete(self, prompt: Prompt, usage: Usage, watcher: Watcher = _NOBODY, room: int | None = None) -> str:
+        """Adds what it spends to `usage`. `room` is for thinking, where a cap allows less than the usual."""
+        room = self.profile.room_for(prompt) if room is None else room
+        while True:
+            parameters = self.profile.parameters(prompt, room)
+            watch = Watch(self.endpoint, watcher, may_queue=self._may_queue)
+            try:
+                self._send(prompt, parameters, usage, watch)
+            except openai.APIError as error:
+                if not (errors.never_connected(error) and watch.is_in_a_queue):  # its backlog was full
+                    self._learn_from(error, prompt, parameters, room)
+                continue
+            self._notice_a_cut(prompt, watch.reception, watcher)
+            return self._accept(watch.reception, prompt, room)
+
+    def _send(self, prompt: Prompt, parameters: dict[str, Any], usage: Usage, watch: Watch) -> None:
+        messages = [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}]
+        body = {"model": self.endpoint.model, "messages": messages} | parameters
+        got = watch.reception
+        try:
+            watch.await_end(start(self._wire.chat(body, watch.take)))
         except JSONDecodeError:
             raise BadReply(
                 Message(
@@ -103,53 +77,51 @@ class Client:
                 )
             ) from None
         finally:
-            stream.close()
-            if reception.chunks:
+            if got.chunks:
                 usage.calls += 1
-                usage.input_tokens += reception.input_tokens or estimate_tokens(prompt.system + prompt.user)
-                usage.output_tokens += reception.output_tokens or estimate_tokens(reception.raw)
-        return reception
+                usage.input_tokens += got.input_tokens or estimate_tokens(prompt.system + prompt.user)
+                usage.output_tokens += got.output_tokens or estimate_tokens(got.thinking + got.raw)
+                usage.cache_read_tokens += got.cache_read_tokens
+                usage.cache_write_tokens += got.cache_write_tokens
 
-    def _lookout(self, reception: Reception, watch: Callable[[str], None]) -> Callable[[], None]:
-        """`watch` is called while a model still thinks or queues too, so that a pause need not wait for its words."""
-        started, due, has_begun = time.monotonic(), 0.0, False
-
-        def look() -> None:
-            nonlocal due, has_begun
-            now = time.monotonic()
-            if now - started > self.endpoint.deadline:
-                raise BadReply(
-                    Message(
-                        "reply_too_slow",
-                        "The model had not finished after %(seconds)s seconds.",
-                        seconds=f"{self.endpoint.deadline:g}",
-                    )
-                )
-            if now >= due or (reception.raw and not has_begun):
-                due, has_begun = now + _LOOK_EVERY, bool(reception.raw)
-                if reception.is_looping:
-                    raise BadReply(Message("reply_repeats", "The model kept repeating itself."))
-                watch(reception.text)
-
-        return look
-
-    def _learn_from(self, error: openai.APIError, prompt: Prompt, parameters: dict[str, Any]) -> None:
+    def _learn_from(self, error: openai.APIError, prompt: Prompt, parameters: dict[str, Any], room: int) -> None:
         """Returns only if the same prompt is worth sending again at once."""
+        if errors.ran_out_of_room(error):
+            self.profile.widen(prompt.routine, room)
+            raise _cut_off() from None
         if errors.is_overflow(error):
-            tried = estimate_tokens(prompt.system + prompt.user) + prompt.max_tokens
-            self.profile.window = min(self.profile.window, errors.stated_window(error) or tried, tried * 4 // 5)
-            self.profile.reasoning_room = min(self.profile.reasoning_room, self.profile.window // 4)
-            raise PromptTooLong from None
-        if errors.status_of(error) in (400, 422) and self.profile.adapt(errors.complaint(error), parameters):
+            self._shrink(prompt, errors.stated_window(error), room)
+        if errors.is_about_a_parameter(error) and self.profile.adapt(errors.complaint(error), error.param, parameters):
             return
         # The original is left out because it can echo the key.
-        raise errors.classify(error, self.endpoint.host, self.endpoint.model, self.endpoint.api_key) from None
+        raise errors.classify(error, self.endpoint) from None
 
-    def _accept(self, reception: Reception) -> str:
+    def _shrink(self, prompt: Prompt, stated: int | None, room: int) -> NoReturn:
+        tried = estimate_tokens(prompt.system + prompt.user) + prompt.max_tokens + room
+        self.profile.window = min(self.profile.window, stated if stated and stated < tried else tried * 4 // 5)
+        raise PromptTooLong from None
+
+    def _notice_a_cut(self, prompt: Prompt, got: Reception, watcher: Watcher) -> None:
+        """A reply to part of a prompt is thrown away, since the part that is lost holds the instructions."""
+        if self._is_hosted:
+            return
+        text = prompt.system + prompt.user
+        window = cutting.window_shown_by(text, got.input_tokens)
+        if (window or got.fingerprint == "fp_ollama") and (loaded := start(self._wire.ollama_window()).result()):
+            if loaded != self.ollama_window:
+                self.ollama_window, self.profile.window = loaded, min(self._given_window, loaded)
+            window = loaded if cutting.is_cut(text, got.input_tokens, loaded) else None
+        if window:
+            watcher.say(small_window(self.endpoint, window))
+            self._shrink(prompt, window, 0)
+
+    def _accept(self, reception: Reception, prompt: Prompt, room: int) -> str:
+        if reception.reasoned:
+            self.profile.expect_thinking()
         if reception.finish_reason in ("length", "model_length"):
-            if reception.reasoned or "<think" in reception.raw or not reception.text:
-                self.profile.reasoning_room = min(REASONING_ROOM, self.profile.window // 4)
-            raise BadReply(Message("reply_cut_off", "The model's reply was cut off at its length limit."))
+            if reception.reasoned or estimate_tokens(reception.text) < prompt.max_tokens / 2:
+                self.profile.widen(prompt.routine, room)
+            raise _cut_off()
         if reception.finish_reason in _BROKEN_ENDS:
             raise BadReply(
                 Message(
@@ -166,6 +138,20 @@ class Client:
         if not reception.text:
             raise BadReply(Message("reply_empty", "The model's reply was empty."))
         return reception.text
+
+
+def _cut_off() -> BadReply:
+    return BadReply(Message("reply_cut_off", "The model's reply was cut off at its length limit."))
+
+
+def small_window(endpoint: Endpoint, window: int) -> Message:
+    return Message(
+        "window_small",
+        "%(host)s reads only %(window)s tokens at a time, so prompts are shortened to fit. For better reports give "
+        "the model a larger window: start Ollama with OLLAMA_CONTEXT_LENGTH=16384.",
+        host=endpoint.host,
+        window=window,
+    )
 
 
 @lru_cache(maxsize=8)

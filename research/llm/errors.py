@@ -7,16 +7,25 @@ from email.utils import mktime_tz, parsedate_tz
 import httpx2
 import openai
 
+from research.llm import reaching
+from research.llm.endpoint import Endpoint
+from research.llm.services import AZURE, service_at
 from research.method.ports import BadReply
 from research.text.messages import Message
 
-_SPENT = re.compile(r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded")
+_SPENT = re.compile(r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded|balance is too low")
+_WRONG_KEY = re.compile(
+    r"api[ _]key[ _](not valid|invalid|expired)|(incorrect|invalid|pass a valid)[ _]api[ _]key", re.I
+)
+_RETRY_DELAY = re.compile(r"retryDelay\W+([0-9]+\.?[0-9]*)s")
 _OVERFLOW = re.compile(
     r"context_length_exceeded|exceed_context_size|context (length|size|window)|prompt is too long"
     r"|input token count|too many (input )?tokens",
     re.IGNORECASE,
 )
-_STATED_WINDOW = re.compile(r"(?:n_ctx['\"]?[:=] ?|maximum context length is |context size \(|\(TPM\): Limit )(\d+)")
+_STATED_WINDOW = re.compile(
+    r"(?:n_ctx['\"]?[:=] ?|maximum context length is |context size \(|tokens > |\(TPM\): Limit )(\d+)"
+)
 _FILTERED = re.compile(r"content_filter|content_policy_violation|invalid_prompt|flagged_input")
 _UNKNOWN_MODEL = re.compile(r"model_not_found|(invalid|unknown|no such) model|model.{0,80}(not found|not exist)", re.I)
 
@@ -55,14 +64,45 @@ def is_overflow(error: openai.APIError) -> bool:
     return status_of(error) == 413 or bool(_OVERFLOW.search(complaint(error)))
 
 
+def ran_out_of_room(error: openai.APIError) -> bool:
+    """OpenAI's answer, at times, when thinking has used the whole output limit."""
+    return "output limit was reached" in complaint(error)
+
+
+def is_about_a_parameter(error: openai.APIError) -> bool:
+    """Whether it may be: the refusals that are plainly about something else can mention one in passing."""
+    said = complaint(error)
+    return status_of(error) in (400, 422) and not any(kind.search(said) for kind in (_SPENT, _WRONG_KEY, _FILTERED))
+
+
+def never_connected(error: openai.APIError) -> bool:
+    return any(isinstance(cause, httpx2.ConnectTimeout) for cause in reaching.causes(error))
+
+
+def page_for_a_reply(endpoint: Endpoint) -> ModelRefused:
+    return ModelRefused(
+        Message(
+            "reply_is_a_page",
+            "%(host)s answered with a web page, not a model's reply. Set the base URL to the API's address (it "
+            "usually ends in /v1), and check for a proxy or sign-in page in between.",
+            host=endpoint.host,
+        )
+    )
+
+
 def stated_window(error: openai.APIError) -> int | None:
     stated = _STATED_WINDOW.search(complaint(error))
     return int(stated[1]) if stated else None
 
 
-def classify(error: openai.APIError, host: str, model: str, key: str) -> ModelRefused | ModelUnavailable | BadReply:
-    status = status_of(error)
+def classify(error: openai.APIError, endpoint: Endpoint) -> ModelRefused | ModelUnavailable | BadReply:
+    status, host, model, key = status_of(error), endpoint.host, endpoint.model, endpoint.api_key
     said = (str(error).replace(key, "[key]") if key else str(error))[:300]
+    if status == 402 and (_wait_asked(error) or "in_flight_budget" in complaint(error)):
+        held = Message(
+            "model_credit_held", "%(host)s is holding the account's credit for calls in flight (402).", host=host
+        )
+        return ModelUnavailable(held, _wait_asked(error))
     if status == 402 or _SPENT.search(complaint(error)):
         return ModelRefused(
             Message(
@@ -73,12 +113,23 @@ def classify(error: openai.APIError, host: str, model: str, key: str) -> ModelRe
         )
     if status in (400, 403) and _FILTERED.search(complaint(error)):
         return BadReply(Message("prompt_filtered", "The provider's content filter blocked the prompt."))
-    if status == 401:
+    if status == 401 or (status in (400, 403) and _WRONG_KEY.search(complaint(error))):
         return ModelRefused(
             Message(
                 "model_key_refused",
-                "%(host)s refused the API key (401). Correct OPENAI_API_KEY or the settings page.",
+                "%(host)s refused the API key (%(status)s). Correct OPENAI_API_KEY or the settings page.",
                 host=host,
+                status=status,
+            )
+        )
+    if "DeploymentNotFound" in complaint(error) or (status == 404 and service_at(endpoint.base_url) is AZURE):
+        return ModelRefused(
+            Message(
+                "deployment_unknown",
+                "%(host)s has no deployment called “%(model)s”. Set REDRAFT_MODEL, or the settings page, to a name "
+                "under Deployments in Azure's portal.",
+                host=host,
+                model=model,
             )
         )
     if status == 404 or (status in (400, 403) and _UNKNOWN_MODEL.search(complaint(error))):
@@ -101,15 +152,10 @@ def classify(error: openai.APIError, host: str, model: str, key: str) -> ModelRe
                 said=said,
             )
         )
-    if status is None:
-        return ModelUnavailable(
-            Message(
-                "model_unreachable",
-                "The model at %(host)s could not be reached, or broke off. Check that it is running, and "
-                "OPENAI_BASE_URL.",
-                host=host,
-            )
-        )
+    if lasting := reaching.lasting_cause(error, host):
+        return ModelRefused(lasting)
+    if status is None or status == 407:
+        return ModelUnavailable(reaching.passing_cause(endpoint))
     if status in (408, 409, 429) or status >= 500:
         limiting = Message(
             "model_throttled", "%(host)s is limiting the rate of calls (%(status)s).", host=host, status=status
@@ -129,10 +175,12 @@ def classify(error: openai.APIError, host: str, model: str, key: str) -> ModelRe
 
 
 def _wait_asked(error: openai.APIError) -> float:
-    """In seconds, from the three forms that OpenAI's own client honours."""
+    """In seconds, from the three forms that OpenAI's own client honours, and from Gemini's body."""
     headers = error.response.headers if isinstance(error, openai.APIStatusError) else httpx2.Headers()
     for name, seconds in (("retry-after-ms", 0.001), ("retry-after", 1)):
         if re.fullmatch(r"[0-9]+\.?[0-9]*", headers.get(name, "")):
             return float(headers[name]) * seconds
+    if delay := _RETRY_DELAY.search(complaint(error)):
+        return float(delay[1])
     moment = parsedate_tz(headers.get("retry-after", ""))
     return max(0, mktime_tz(moment) - time.time()) if moment else 0

@@ -51,7 +51,8 @@ def perform(
     raise BadReply(
         Message(
             "prompt_too_long",
-            "The prompt did not fit the model's context window. Use a model with at least 8,000 tokens.",
+            "The prompt did not fit the model's context window. Use a model with at least 8,000 tokens; Ollama "
+            "takes its window from OLLAMA_CONTEXT_LENGTH.",
         )
     )
 

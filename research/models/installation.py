@@ -3,8 +3,6 @@ from typing import Self
 
 from django.db import models
 
-MILLION = 1_000_000
-
 
 class Installation(models.Model):
     """The one row of what an admin sets in the browser. The environment's model settings come before these."""
@@ -13,8 +11,12 @@ class Installation(models.Model):
     api_key = models.CharField(max_length=1000, blank=True)
     model = models.CharField(max_length=200, blank=True)
     fast_model = models.CharField(max_length=200, blank=True)
-    input_price = models.DecimalField(max_digits=10, decimal_places=4, default=Decimal(0))  # for a million tokens
+    context_tokens = models.PositiveIntegerField(null=True, blank=True)  # None for the listed window
+    # In dollars for a million tokens; 0 for the listed price.
+    input_price = models.DecimalField(max_digits=10, decimal_places=4, default=Decimal(0))
     output_price = models.DecimalField(max_digits=10, decimal_places=4, default=Decimal(0))
+    fast_input_price = models.DecimalField(max_digits=10, decimal_places=4, default=Decimal(0))
+    fast_output_price = models.DecimalField(max_digits=10, decimal_places=4, default=Decimal(0))
     max_model_calls = models.PositiveIntegerField(default=64)
     max_runs_per_person = models.PositiveIntegerField(default=0)  # 0 is no limit
 
@@ -25,10 +27,3 @@ class Installation(models.Model):
     def current(cls, *, lock: bool = False) -> Self:
         rows = cls.objects.select_for_update() if lock else cls.objects.all()
         return rows.get_or_create(pk=1)[0]
-
-    @property
-    def has_prices(self) -> bool:
-        return bool(self.input_price or self.output_price)
-
-    def cost(self, input_tokens: float, output_tokens: float) -> float:
-        return (input_tokens * float(self.input_price) + output_tokens * float(self.output_price)) / MILLION

@@ -40,6 +40,7 @@ class Job(models.Model):
     outages = models.PositiveSmallIntegerField(default=0)
     lapses = models.PositiveSmallIntegerField(default=0)  # workers that died holding it
     reserved = models.PositiveIntegerField(default=0)  # tokens held against a cap
+    reserved_cost = models.FloatField(default=0)  # stands only while `reserved` does
 
     model = models.CharField(max_length=200, blank=True)
     input_tokens = models.PositiveIntegerField(default=0)

@@ -1,7 +1,5 @@
 """Tries each service that research needs, and says how to mend it. Nothing here downloads or starts a model."""
 
-import time
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,15 +13,12 @@ from research.engine.endpoints import Endpoints
 from research.engine.health import ping_redis
 from research.llm.builtin import catalogue
 from research.llm.builtin.status import read_status
-from research.llm.client import Client, Endpoint, Usage
-from research.llm.errors import ModelRefused, ModelUnavailable
-from research.method.ports import BadReply, Prompt, PromptTooLong
+from research.llm.errors import ModelRefused
+from research.llm.trial import try_endpoint
 from research.sources.web.scope import Scope
 from research.sources.web.search import SearchFailed, search
 from research.tools.webcache import search_settings
 
-_CALL_SECONDS = 45
-_GREETING = Prompt("You are being tested for a connection.", "Reply with the one word OK.", max_tokens=200)
 _COMMON_SEARCH = "history of the printing press"
 
 
@@ -33,30 +28,9 @@ class Result(NamedTuple):
 
 
 def try_models(endpoints: Endpoints | None) -> list[Result]:
-    return [_try_model(endpoint) for endpoint in dict.fromkeys(endpoints)] if endpoints else [builtin_model()]
-
-
-def _try_model(endpoint: Endpoint) -> Result:
-    started = time.monotonic()
-    try:
-        _greet(Client(replace(endpoint, deadline=_CALL_SECONDS)))
-    except (ModelRefused, ModelUnavailable, BadReply) as error:
-        return Result(False, str(error))
-    except PromptTooLong:
-        return Result(False, _("The model refused even a tiny prompt as too long. Give it a larger context window."))
-    except Exception as error:  # a malformed address or key fails deep in the client, which may quote the key
-        message = _("The call could not be made (%(cause)s). Check the base URL and the key for stray characters.")
-        return Result(False, message % {"cause": type(error).__name__})
-    facts = {"model": endpoint.model, "host": endpoint.host, "seconds": time.monotonic() - started}
-    return Result(True, _("%(model)s at %(host)s answered in %(seconds).1f s.") % facts)
-
-
-def _greet(client: Client) -> None:
-    """Twice at most, as a model that reasons is given room for it only after a first reply that was cut off."""
-    with suppress(BadReply):
-        client.complete(_GREETING, Usage())
-        return
-    client.complete(_GREETING, Usage())
+    return (
+        [Result(*try_endpoint(endpoint)) for endpoint in dict.fromkeys(endpoints)] if endpoints else [builtin_model()]
+    )
 
 
 def builtin_model() -> Result:

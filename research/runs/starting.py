@@ -9,11 +9,12 @@ from django.utils.translation import gettext as _
 
 from research.engine import caps
 from research.engine.admission import admit
+from research.engine.endpoints import tariffs
 from research.engine.leases import LEASE
 from research.method.budget import fit_to_cap
 from research.method.options import Options
 from research.method.state import Progress
-from research.models import Collection, Installation, Pass, Query, User
+from research.models import Collection, Pass, Query, User
 from research.models.queries import LONGEST_QUESTION
 from research.refusal import Refused
 from research.reports.search_text import update_search_text
@@ -97,7 +98,7 @@ def begin_pass(query: Query, kind: str, options: Options, progress: Progress, li
         raise Refused(_("A cap under %(fewest)d tokens pays for no research. Raise it.") % {"fewest": FEWEST_TOKENS})
     if limits.max_cost is not None and not LEAST_COST <= limits.max_cost <= MOST_COST:
         raise Refused(f"A cap on money is from {LEAST_COST} to {MOST_COST:,}. Give an amount in that range.")
-    if limits.max_cost is not None and not Installation.current().has_prices:
+    if limits.max_cost is not None and not tariffs().main.is_known:
         raise Refused(_("A cap on money needs the model's prices. An admin enters them on the settings page."))
     research_pass = Pass(query=query, kind=kind, progress_data=progress.model_dump(mode="json"), **asdict(limits))
     if (tokens := caps.tokens_left(research_pass)) is not None:

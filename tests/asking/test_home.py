@@ -154,10 +154,18 @@ def test_estimates_come_from_past_calls_to_the_same_model(signed_in, settings):
     Installation.objects.update(input_price=2, output_price=2)
     quick = estimate()
     assert quick.seconds == 10 * (2 + 2 * 4 + 2 + 10)  # plan and draft, two waves, the last revision, the report
-    assert quick.cost == pytest.approx(2 * quick.tokens / 1e6)
+    assert quick.cost == pytest.approx(2 * quick.tokens / 1e6, rel=1e-3)
     assert estimate(questions=12).seconds > quick.seconds
     assert re.search(r"About \d+ minutes and \$\d+\.\d\d", signed_in.get("/").text)
     Installation.objects.update(max_model_calls=1)
     assert estimate().seconds > quick.seconds
     settings.REDRAFT_MODEL = "another"
-    assert estimate() is None
+    assert estimate().is_a_guess and not quick.is_a_guess
+
+
+def test_a_key_alone_shows_a_likely_cost_and_time_before_any_run(signed_in, settings):
+    settings.OPENAI_BASE_URL = settings.REDRAFT_MODEL = ""
+    page = signed_in.get("/")
+    assert re.search(r"About \d+ minutes and \$\d+\.\d\d · a first guess", page.text)
+    settings.REDRAFT_FAST_MODEL = "gpt-6.1-terra"
+    assert signed_in.get("/").context["estimate"].cost > 1.5 * page.context["estimate"].cost

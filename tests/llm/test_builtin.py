@@ -8,7 +8,8 @@ from safetensors.numpy import save_file
 
 from research.llm.builtin import launcher
 from research.llm.builtin.catalogue import CANDIDATES, GB, choose, prepare
-from research.llm.client import Client, Usage
+from research.llm.client import Client
+from research.llm.endpoint import Usage
 from research.llm.errors import ModelRefused
 from research.method.ports import BadReply, Prompt
 

@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from research.engine.execution import work_once
 from research.engine.sweeper import sweep
-from research.llm.client import Client, Endpoint, Usage
+from research.llm.client import Client
+from research.llm.endpoint import Endpoint, Usage
 from research.method.ports import BadReply, Prompt
 from research.models import Job
 from research.reports.citations import run_as_json

@@ -7,8 +7,10 @@ from email.utils import formatdate
 
 import pytest
 
-from research.llm.client import Client, Endpoint, Usage
+from research.llm.client import Client
+from research.llm.endpoint import Endpoint, Usage
 from research.llm.errors import Interrupted, ModelRefused, ModelUnavailable
+from research.llm.watching import Watcher
 from research.method.ports import BadReply, Prompt, PromptTooLong
 
 KEY = "key-that-must-stay-secret"
@@ -46,7 +48,7 @@ def ask(client, **options):
 
 
 def test_keep_alive_comments_do_not_outlast_the_deadline(replying):
-    with pytest.raises(BadReply, match="had not finished"):
+    with pytest.raises(ModelUnavailable, match="sent no reply"):
         ask(replying(itertools.repeat(": still here\n\n", 2000), deadline=0.3))
 
 
@@ -56,7 +58,7 @@ def test_a_call_can_be_stopped_before_its_first_word(replying, piece):
         raise Interrupted
 
     with pytest.raises(Interrupted):
-        ask(replying(itertools.repeat(piece, 2000)), watch=stop)
+        ask(replying(itertools.repeat(piece, 2000)), watcher=Watcher(stop))
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from research.engine import caps, leases
 from research.engine.settling import Attempt, settle
+from research.llm.endpoint import Usage
 from research.llm.errors import Interrupted
 from research.models import Job
 from research.runs.starting import Caps
@@ -62,5 +63,5 @@ def test_a_late_result_is_dropped_while_another_worker_has_the_job(job, monkeypa
 def test_a_worker_that_lost_its_job_reserves_nothing_and_makes_no_call(job, monkeypatch):
     pass_to_another_worker(monkeypatch)
     with pytest.raises(Interrupted):
-        caps.reserve(job, 40_000)
+        caps.reserve(job, Usage(1, 40_000), 0)
     assert Job.objects.get().reserved == 0

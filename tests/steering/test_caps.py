@@ -58,7 +58,8 @@ def test_parallel_calls_end_under_a_token_cap_with_a_partial_report(transactiona
 def test_parallel_calls_end_under_a_money_cap_with_a_partial_report(transactional_db, standins):
     Installation.objects.update_or_create(pk=1, defaults={"input_price": 1, "output_price": 8})
     query = work_in_threads(begin_standard(Caps(max_cost=0.1)))
-    assert 0.05 < Installation.current().cost(*spent(standins)) <= 0.1
+    read, written = spent(standins)
+    assert 0.05 < (read + 8 * written) / 1e6 <= 0.1
     assert_partial_report(query)
     assert query.report.draft.section(SUMMARY_ID).claims
 

@@ -11,7 +11,7 @@ import psutil
 from filelock import FileLock, Timeout
 
 from research.llm.builtin.status import RUNNING_LOCK, Status, read_status
-from research.llm.client import Endpoint
+from research.llm.endpoint import Endpoint
 from research.llm.errors import ModelRefused
 from research.text.messages import Message
 
@@ -35,7 +35,7 @@ def take_turn(folder: Path, wanted: str, say: Callable[[str], None]) -> Iterator
     try:
         status = _await_ready(folder, wanted, say)
         say("")
-        yield Endpoint(status.url, status.name, status.key, status.window, _DEADLINE)
+        yield Endpoint(status.url, status.name, status.key, status.window, _DEADLINE, takes_effort=False)
     finally:
         turn.release()
 

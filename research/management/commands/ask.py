@@ -58,7 +58,7 @@ class Command(RedraftCommand):
             help="a page to read",
         )
         add("--max-tokens", type=whole_number(FEWEST_TOKENS, MOST_TOKENS), metavar="N")
-        add("--max-cost", type=float, metavar="AMOUNT", help="at the prices on the settings page")
+        add("--max-cost", type=float, metavar="AMOUNT", help="in dollars")
         add("--max-minutes", type=whole_number(1, MOST_MINUTES), metavar="N")
         add("--short", action="store_true", help="ask for one exact answer")
         add("--json", action="store_true", help="print the run as JSON")

@@ -6,9 +6,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from research.engine.advancing import advance
+from research.engine.endpoints import tariffs
 from research.engine.status import set_status
 from research.method.state import Progress
-from research.models import Installation, Job, Pass, Query, Status
+from research.models import Job, Pass, Query, Status
 from research.models.queries import FINISHED, UNDER_WAY
 from research.refusal import Refused
 from research.runs.starting import Caps, begin_pass
@@ -42,7 +43,7 @@ def begin_later_pass(query: Query, kind: str, progress: Progress, **changes: Any
         earlier = query.passes.filter(status__in=FINISHED).latest("pk").progress
         progress.was_capped = earlier.was_capped or earlier.ending == "budget"
     first = query.passes.earliest("pk")
-    max_cost = first.max_cost if Installation.current().has_prices else None
+    max_cost = first.max_cost if tariffs().main.is_known else None
     options = first.options.model_copy(update={"whole_draft": False, "review_plan": False} | changes)
     return begin_pass(query, kind, options, progress, Caps(first.max_tokens, max_cost, first.max_seconds))
 

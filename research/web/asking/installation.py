@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters
 
 from research.engine.endpoints import configured_endpoints, set_by_environment
-from research.llm.client import DEFAULT_MODEL, OPENAI_URL
+from research.llm.services import OPENAI
 from research.models import Installation
 from research.operations.diagnosis import Result, builtin_model, try_models
 from research.sources.web.scope import host_of
@@ -64,8 +64,8 @@ class InstallationForm(forms.ModelForm):
             "fast_model": _("Optional: a cheaper one for questions, answers and checks."),
         }
         widgets = {
-            "base_url": forms.TextInput({"placeholder": OPENAI_URL, "autocomplete": "off"}),
-            "model": forms.TextInput({"placeholder": DEFAULT_MODEL}),
+            "base_url": forms.TextInput({"placeholder": OPENAI.url, "autocomplete": "off"}),
+            "model": forms.TextInput({"placeholder": OPENAI.model}),
         }
 
     def __init__(self, given: QueryDict | None) -> None:
@@ -96,7 +96,7 @@ class InstallationForm(forms.ModelForm):
             given[name] = given.get(name) or 0
         if given.get("new_key") or given["forget_key"]:
             stored.api_key = given.get("new_key", "")
-        elif self.has_key and (given.get("base_url", stored.base_url) or OPENAI_URL) != (stored.base_url or OPENAI_URL):
+        elif self.has_key and (given.get("base_url", stored.base_url) or OPENAI.url) != (stored.base_url or OPENAI.url):
             self.add_error("new_key", _("The stored key is never sent to a new address. Type it again, or remove it."))
 
 
