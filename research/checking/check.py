@@ -9,7 +9,8 @@ from research.checking.cases import REQUEST, Case, Verdict
 from research.checking.checkers import Checker, is_copy
 from research.checking.conflicts import rival_of
 from research.checking.figures import results_of, veto, veto_derived
-from research.drafts.draft import Section, Sentence, State
+from research.checking.samples import sample_veto
+from research.drafts.draft import SUMMARY_ID, Section, Sentence, State
 from research.drafts.grounds import UNFOUNDED, founded
 from research.drafts.rows import statements
 from research.evidence.facts import Fact, Quote, evidence_in
@@ -61,6 +62,8 @@ class Check:
 
         def final(claim: Sentence) -> Sentence:
             claim = claims[claim.id]
+            if claim.id in ruled and claim.is_sound and (objection := self._too_few_rows(claim, claims)):
+                return _failed(claim, objection)
             is_unfounded = claim.id in ruled and claim.state == State.ANALYSIS and claim.id not in sound
             return _failed(claim, UNFOUNDED) if is_unfounded else claim
 
@@ -74,6 +77,10 @@ class Check:
         return {claim.id: claim for section in [*self.elsewhere, *self.sections] for claim in section.claims}
 
     @cached_property
+    def _in_summary(self) -> set[str]:
+        return {claim.id for section in self.sections if section.id == SUMMARY_ID for claim in section.claims}
+
+    @cached_property
     def _rows(self) -> dict[str, str]:
         return statements(block for section in [*self.sections, *self.elsewhere] for block in section.blocks)
 
@@ -85,6 +92,13 @@ class Check:
 
     def _quotes_of(self, claim: Sentence) -> list[Quote]:
         return [self.quotes[quote_id] for quote_id in claim.cites]
+
+    def _too_few_rows(self, claim: Sentence, claims: Mapping[str, Sentence]) -> str:
+        """A small model's summary answers the request without repeating its words."""
+        grounds = [claim, *(claims[id_] for id_ in claim.premises)]
+        answers = not self.checker.reads_in_context and claim.id in self._in_summary
+        text = f"{self.wording(claim)} {self.request if answers else ''}"
+        return sample_veto(text, (quote for ground in grounds for quote in self._quotes_of(ground)))
 
     def _is_copy(self, claim: Sentence) -> bool:
         return any(is_copy(self.wording(claim), quote) for quote in self._quotes_of(claim))

@@ -40,7 +40,7 @@ def expect_may_direct(user: User | None, query: Query) -> None:
 def may_see_whole(user: Visitor, source: Source) -> bool:
     """Sharing a report shares what it cites of a file. The rest is for those who may see the file's collection."""
     if source.kind != Source.Kind.FILE:
-        return True
+        return all(may_see_whole(user, operand) for operand in Source.objects.filter(pk__in=source.rests_on))
     if source.collection_id:
         return visible_collections(user).filter(pk=source.collection_id).exists()
     return not source.is_withheld and owns(user, source.query)

@@ -9,6 +9,15 @@ from research.text.quotes import Place
 _LEAD_UP = 160  # characters
 
 
+class TableSpan(BaseModel):
+    """A table of records, in its source's text."""
+
+    start: int
+    end: int
+    rows: int
+    is_sheet: bool
+
+
 class Quote(BaseModel):
     id: str
     text: str
@@ -18,6 +27,8 @@ class Quote(BaseModel):
     address: str = ""  # of its source
     heading: str = ""  # that it stands under
     before: str = ""  # the text that leads up to it, which may hold its subject, or a table's headers
+    table: TableSpan | None = None  # that it is some rows of
+    is_computed: bool = False  # then `heading` says how
 
     @property
     def setting(self) -> str:
@@ -27,7 +38,8 @@ class Quote(BaseModel):
     @property
     def in_context(self) -> str:
         parts = (self.heading and f"Under “{self.heading}”:", self.before and f"…{self.before}", f"«{self.text}»")
-        return " ".join(" ".join(filter(None, parts)).split())
+        among = self.table and f"(among the {self.table.rows} rows of a table)"
+        return " ".join(" ".join(filter(None, (*parts, among))).split())
 
 
 def evidence_in(quotes: list[Quote]) -> list[str]:
@@ -45,6 +57,8 @@ class Passage(BaseModel):
     page: int | None = None
     start: int  # in the source's stored text
     text: str
+    table: TableSpan | None = None
+    is_computed: bool = False
 
     @property
     def end(self) -> int:
@@ -54,8 +68,9 @@ class Passage(BaseModel):
         place = Place(self.source_id, self.start + start, self.start + end)
         before = self.text[max(0, start - _LEAD_UP) : start]
         before = before.partition(" ")[2] or before if start > _LEAD_UP else before
-        about = self.model_dump(include={"title", "published", "origin", "address", "heading"})
-        return Quote(id=place.quote_id, text=self.text[start:end], before=before.strip(), **about)
+        about = self.model_dump(include={"title", "published", "origin", "address", "heading", "is_computed"})
+        table = self.table if self.table and self.table.start < place.end and place.start < self.table.end else None
+        return Quote(id=place.quote_id, text=self.text[start:end], before=before.strip(), table=table, **about)
 
 
 class Fact(BaseModel):

@@ -11,9 +11,9 @@ Stretches = dict[int, list[tuple[int, int]]]  # by source, the start and end of 
 
 
 class Lookup(BaseModel):
-    tool: Literal["search", "open", "find"]
+    tool: Literal["search", "open", "find", "query"]
     source: str = ""  # a file's name, a title or a web address; empty for all sources
-    text: str = ""  # the query, the place to open, or the exact words
+    text: str = ""  # the query, the place to open, the exact words, or SQL
 
 
 class Errand(BaseModel):
@@ -45,6 +45,7 @@ class Listing(BaseModel):
     words: int = 0
     outline: list[str] = []  # its headings, or a table's columns
     excerpt: str = ""  # its best match for the request
+    tables: str = ""  # a sheet's, as a query must know them
 
 
 class Ground(BaseModel):

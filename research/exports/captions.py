@@ -8,6 +8,7 @@ class Captions(NamedTuple):
     read: str
     cited: str
     rival: str
+    rows: str  # behind a result, of all
 
 
 class SourceCaptions(NamedTuple):
@@ -20,17 +21,19 @@ class SourceCaptions(NamedTuple):
 
 
 _CAPTIONS = {
-    "en": Captions("Revision {}", "read {}", "Cited source", "Conflicting source"),
-    "ja": Captions("第{}版", "{} 閲覧", "引用した情報源", "食い違う情報源"),
-    "zh": Captions("第{}版", "{} 访问", "引用的来源", "相左的来源"),
-    "ko": Captions("제{}판", "{} 열람", "인용한 출처", "상충하는 출처"),
-    "de": Captions("Fassung {}", "abgerufen {}", "Zitierte Quelle", "Widersprechende Quelle"),
-    "fr": Captions("Version {}", "consulté le {}", "Source citée", "Source contraire"),
-    "es": Captions("Versión {}", "consultado el {}", "Fuente citada", "Fuente contraria"),
-    "pt": Captions("Versão {}", "consultado em {}", "Fonte citada", "Fonte contrária"),
-    "it": Captions("Versione {}", "consultato il {}", "Fonte citata", "Fonte contraria"),
-    "nl": Captions("Versie {}", "geraadpleegd {}", "Aangehaalde bron", "Tegensprekende bron"),
-    "ru": Captions("Редакция {}", "дата обращения {}", "Цитируемый источник", "Противоречащий источник"),
+    "en": Captions("Revision {}", "read {}", "Cited source", "Conflicting source", "{} of {} rows"),
+    "ja": Captions("第{}版", "{} 閲覧", "引用した情報源", "食い違う情報源", "{1}行中{0}行"),
+    "zh": Captions("第{}版", "{} 访问", "引用的来源", "相左的来源", "{1}行中的{0}行"),
+    "ko": Captions("제{}판", "{} 열람", "인용한 출처", "상충하는 출처", "{1}행 중 {0}행"),
+    "de": Captions("Fassung {}", "abgerufen {}", "Zitierte Quelle", "Widersprechende Quelle", "{} von {} Zeilen"),
+    "fr": Captions("Version {}", "consulté le {}", "Source citée", "Source contraire", "{} lignes sur {}"),
+    "es": Captions("Versión {}", "consultado el {}", "Fuente citada", "Fuente contraria", "{} de {} filas"),
+    "pt": Captions("Versão {}", "consultado em {}", "Fonte citada", "Fonte contrária", "{} de {} linhas"),
+    "it": Captions("Versione {}", "consultato il {}", "Fonte citata", "Fonte contraria", "{} righe su {}"),
+    "nl": Captions("Versie {}", "geraadpleegd {}", "Aangehaalde bron", "Tegensprekende bron", "{} van {} rijen"),
+    "ru": Captions(
+        "Редакция {}", "дата обращения {}", "Цитируемый источник", "Противоречащий источник", "строк: {} из {}"
+    ),
 }
 _SOURCE_CAPTIONS = {
     "en": SourceCaptions(

@@ -9,6 +9,7 @@ from research.charts import charts_of
 from research.checking.answers import is_confirmed
 from research.drafts.draft import SUMMARY_ID, Block, Section, Sentence, State
 from research.drafts.parse import cells
+from research.evidence.calculations import Calculation
 from research.exports.captions import captions_for, source_captions_for
 from research.exports.citing import (
     anchor_of,
@@ -151,10 +152,24 @@ def _evidence(report: Report) -> Iterator[Element]:
                 yield Paragraph(line_of(quotation(quote, report.language)), "quote")
 
 
-def _references(report: Report) -> Iterator[Item]:
+def _references(report: Report) -> Iterator[Element]:
     for reference in report.references:
         line = line_of(reference_entry(reference, report.language))
         yield Item(line, number=reference.number, anchor=anchor_of(reference.number))
+        if calculation := reference.calculation:
+            yield from _working(
+                calculation, [q.text for q in report.quotes.values() if q.reference == reference], report
+            )
+
+
+def _working(calculation: Calculation, results: list[str], report: Report) -> Iterator[Element]:
+    """The query, the rows of its result that are cited, and how many rows stand behind it."""
+    yield Code("\n".join(drawable(calculation.sql).splitlines()), "sql", 1)
+    rows = dict.fromkeys(row for text in results for row in text.split("\n\n"))
+    yield from (Item(line_of([Run(row)]), 1) for row in rows)
+    caption = captions_for(report.language).rows
+    behind = (f"{each.file}: {caption.format(f'{each.behind:,}', f'{each.rows:,}')}" for each in calculation.operands)
+    yield Paragraph(line_of([Run("; ".join(behind), role="aside")]), "body", 1)
 
 
 def _without_skipped_levels(elements: list[Element]) -> Iterator[Element]:

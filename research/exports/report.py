@@ -5,6 +5,7 @@ from datetime import date
 from enum import StrEnum
 
 from research.drafts.draft import Draft
+from research.evidence.calculations import Calculation
 from research.text.spots import Spot
 
 
@@ -33,6 +34,7 @@ class Reference:
     publisher: str = ""
     published: date | None = None
     read: date | None = None
+    calculation: Calculation | None = field(default=None, hash=False)  # of a computed result
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,9 @@ document to search only in it.
 - open: "source" is a document or an address that you have been shown. With no "text" it reads what is unread of it; \
 or give a heading, "page 12", or a few words of a passage to read round it.
 - find: the exact words in "text", in the document named by "source", or in all.
+- query: "text" is one DuckDB SELECT over the sources' tables, after a line "-- what it computes, in the report's \
+language". Use it for any total, count, rank, "most" or "none" over a table, as some of its rows prove none of these. \
+Name and round the result's columns. With no "text" it lists the tables of "source".
 """
 _FACTS = """\
 <facts>

@@ -58,6 +58,7 @@ class Shelved(BaseModel):
     title: str
     words: int
     read: int = 0  # of its words
+    tables: str = ""  # a sheet's, as a query must know them
     headings: list[str] = []  # that are left to open
 
 

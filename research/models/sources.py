@@ -7,6 +7,7 @@ from typing import Self
 from django.db import models
 from django.db.models.functions import Substr
 
+from research.evidence.calculations import Calculation
 from research.models.fields import MessageField, MessagesField
 from research.sources.layout import Layout, pack
 from research.sources.reading import Reading
@@ -100,6 +101,7 @@ class Source(Described):
         PAGE = "page"
         FILE = "file"
         BRIEF = "brief"
+        RESULT = "result"  # of a query over other sources' tables
 
     query = models.ForeignKey("Query", models.CASCADE, related_name="sources")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -108,6 +110,7 @@ class Source(Described):
     original = models.CharField(max_length=64, blank=True)  # the digest of the file that was uploaded
     member = models.TextField(blank=True)  # the document's `external_id` within that file
     collection = models.ForeignKey("Collection", models.SET_NULL, null=True, related_name="+")
+    calculation = models.JSONField(null=True)  # a result's
     is_withheld = models.BooleanField(default=False)  # its collection was deleted while closed to the report's owner
     reason = MessageField()  # why it could not be read
     fingerprint = models.JSONField(default=list)
@@ -125,6 +128,15 @@ class Source(Described):
 
     def spot(self, start: int, end: int) -> Spot:
         return self.layout.spot(start, end, page=self.page_at(start) or 0, name=self.url)
+
+    @cached_property
+    def computed(self) -> Calculation | None:
+        return Calculation.model_validate(self.calculation) if self.calculation else None
+
+    @property
+    def rests_on(self) -> list[int]:
+        """The ids of the sources that a result was computed from."""
+        return [operand.source_id for operand in self.computed.operands] if self.computed else []
 
     @property
     def file_name(self) -> str:

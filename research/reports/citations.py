@@ -37,6 +37,8 @@ class Citations:
 
     def source_key(self, quote_id: str) -> object:
         source = self.source(quote_id)
+        if source.computed:
+            return source.url, source.computed.sql
         return source.url if source.kind == Source.Kind.PAGE else (source.url, source.title)
 
     def number(self, quote_id: str) -> int:
@@ -64,10 +66,11 @@ def build_report(query: Query, revision: DraftRevision, texts: dict[str, str] | 
             number=citations.number(quote_id),
             title=str(source),
             url=source.link,
-            file_name=source.url if source.kind == Source.Kind.FILE else "",
+            file_name=source.url if source.kind in (Source.Kind.FILE, Source.Kind.RESULT) else "",
             publisher=source.publisher,
             published=source.published,
             read=localdate(source.read_at),
+            calculation=source.computed,
         )
         place = Place.of(quote_id)
         quotes[quote_id] = Quote(texts[quote_id], reference, source.spot(place.start, place.end))

@@ -53,6 +53,8 @@ class Coverage:
             self._visible = set(visible_collections(reader).values_list("pk", flat=True))
         claims = revision.draft.claims if revision else []
         self._cited = {source_of(quote) for claim in claims for quote in (*claim.cites, *claim.rivals)}
+        self._results = list(query.sources.filter(kind=Source.Kind.RESULT).only("calculation", "query"))
+        self._cited |= {pk for result in self._results if result.pk in self._cited for pk in result.rests_on}
 
     def standing(self, source: Source) -> Standing:
         if source.pk in self._cited:
@@ -101,6 +103,7 @@ class Coverage:
             "standing": standing.value,
             "reason": shown.reason or None,
             "gaps": _gaps(shown),
+            **({"sql": source.computed.sql, "computed_from": source.rests_on} if source.computed else {}),
         }
 
     @cached_property
@@ -114,6 +117,7 @@ class Coverage:
     @cached_property
     def _sources(self) -> list[Source]:
         sources = self._query.sources.filter(Q(read_at__lte=self._until) | Q(pk__in=self._cited))
+        sources = sources.filter(~Q(kind=Source.Kind.RESULT) | Q(pk__in=self._cited))
         return list(sources.defer("fingerprint", "page_starts", "links").select_related("copy_of"))
 
     @cached_property
@@ -124,7 +128,7 @@ class Coverage:
         for progress in self._query.passes.filter(created__lte=self._until).values_list("progress_data", flat=True):
             shown |= {int(pk) for pk, stretches in progress.get("stretches", {}).items() if stretches}
             shown |= set(map(source_of, progress.get("read", [])))  # as the first method noted them
-        return shown
+        return shown | {pk for result in self._results for pk in result.rests_on}
 
     def _other_files(self) -> Iterator[Entry]:
         listed: dict[tuple[UUID | None, str], set[str]] = {}

@@ -10,6 +10,7 @@ from research.models import Pass
 from research.text.messages import Message, joined
 from research.text.words import printable
 from research.tools import find, opening, search
+from research.tools import query as querying
 from research.tools.desk import Desk
 from research.tools.hauling import haul_of, unread_tokens
 from research.tools.named_pages import named_pages, unread_pages
@@ -18,7 +19,7 @@ from research.tools.readiness import await_documents, awaiting_index, closed_col
 from research.tools.shelf import Shelf
 from research.tools.tool import LookupFailed, Outcome, Tool
 
-TOOLS: dict[str, Tool] = {"search": search, "open": opening, "find": find}
+TOOLS: dict[str, Tool] = {"search": search, "open": opening, "find": find, "query": querying}
 _CHARACTERS_A_WORD = 2  # at the least
 
 
@@ -37,6 +38,7 @@ def run_errand(research_pass: Pass, errand: Errand) -> Haul:
         desk.fetch(list(dict.fromkeys(filter(None, queries))))
         outcomes = [_outcome(lookup, desk) for lookup in errand.lookups]
         haul = haul_of(query, outcomes, _all_if_short(shelf, errand), errand.tokens)
+        outcomes.append(Outcome(notes=querying.hints(haul, errand, shelf)))
     if failure := next(iter(desk.visit.failures.values()), None):
         if not (haul.passages or desk.has_matched):
             raise failure
@@ -63,6 +65,9 @@ def _outcome(lookup: Lookup, desk: Desk) -> Outcome:
 
 def _all_if_short(shelf: Shelf, errand: Errand) -> list[Excerpt]:
     """The documents' whole unread text, if it fits: no search finds everything."""
+    if shelf.only_source:  # a query's result need share no word with the sentence that it outdates
+        results = (each for each in shelf.in_hand if each.source and each.source.computed)
+        return [excerpt for result in results for excerpt in result.excerpts if excerpt.unread]
     read = sum(end - start for stretches in errand.read.values() for start, end in stretches)
     words = shelf.documents.aggregate(words=Sum("words"))["words"] or 0
     if words - read // _CHARACTERS_A_WORD > errand.tokens:  # so a large collection is never loaded

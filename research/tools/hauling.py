@@ -1,14 +1,17 @@
 """Puts the look-ups' passages in one order, and records the files that they come from."""
 
+import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from research.evidence.facts import Passage
+from research.evidence.calculations import Calculation
+from research.evidence.facts import Passage, TableSpan
 from research.evidence.lookups import Haul
-from research.models import Document, Query
+from research.models import Query
 from research.text.words import estimate_tokens
-from research.tools.readable import Excerpt, Readable
-from research.tools.recording import Entry, record
+from research.tools.readable import Excerpt
+from research.tools.recording import record_readables
+from research.tools.tables import span_at
 from research.tools.tool import Outcome
 
 _SPARE = 1.5  # other questions may read some of these first
@@ -22,7 +25,7 @@ def haul_of(query: Query, outcomes: list[Outcome], whole: list[Excerpt], tokens:
         best, short = {outcome.excerpts[0] for outcome in outcomes if outcome.excerpts}, set(whole)
         leading = [excerpt for excerpt in chosen if excerpt in best or excerpt in short]
         chosen = _up_to([*leading, *whole, *chosen], _SPARE * tokens, keep=short)
-    _record(query, {excerpt.readable: None for excerpt in chosen})
+    record_readables(query, {excerpt.readable: None for excerpt in chosen})
     haul = Haul()
     for excerpt in chosen:
         for passage in _passages(excerpt, is_asked=excerpt in asked):
@@ -62,15 +65,6 @@ def _up_to(excerpts: list[Excerpt], tokens: float, keep: set[Excerpt]) -> list[E
     return kept
 
 
-def _record(query: Query, readables: Iterable[Readable]) -> None:
-    new = {r: r.row for r in readables if r.source is None and isinstance(r.row, Document)}
-    entries = [
-        Entry.of_document(document, readable.indexes.fingerprint(document)) for readable, document in new.items()
-    ]
-    for readable, source in zip(new, record(query, entries), strict=True):
-        readable.source = source
-
-
 def _passages(excerpt: Excerpt, *, is_asked: bool) -> Iterator[Passage]:
     readable, (first, last, heading) = excerpt
     source = readable.source
@@ -80,7 +74,7 @@ def _passages(excerpt: Excerpt, *, is_asked: bool) -> Iterator[Passage]:
     for start, end in [(first, last)] if is_asked else excerpt.unread:
         text = excerpt.part(start, end)
         start += len(text) - len(text.lstrip())
-        yield Passage(
+        passage = Passage(
             source_id=source.pk,
             origin=source.origin,
             title=source.title,
@@ -90,4 +84,14 @@ def _passages(excerpt: Excerpt, *, is_asked: bool) -> Iterator[Passage]:
             page=source.page_at(start),
             start=start,
             text=text.strip(),
+            table=None if source.computed else span_at(readable, start, end),
         )
+        yield _as_result(passage, source.computed) if source.computed else passage
+
+
+def _as_result(passage: Passage, calculation: Calculation) -> Passage:
+    first = calculation.operands[0]
+    rows = sum(operand.rows for operand in calculation.operands)
+    sample = TableSpan(start=0, end=sys.maxsize, rows=rows, is_sheet=True) if calculation.is_sample else None
+    about = {"title": calculation.files, "heading": calculation.account, "origin": first.origin}
+    return passage.model_copy(update=about | {"table": sample, "is_computed": True})

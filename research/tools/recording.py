@@ -1,5 +1,6 @@
 """Records pages and documents as sources of a query."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -16,6 +17,7 @@ from research.sources.preference import is_primary
 from research.sources.web.pages import Page
 from research.text.messages import Message
 from research.text.words import printable
+from research.tools.readable import Readable
 from research.tools.texts import text_of
 
 FILE_GONE = Message("file_gone", "The file was deleted, or is no longer open to the report's owner.")
@@ -56,6 +58,15 @@ def page_entry(page: Page) -> Entry:
 
 def document_entry(document: Document) -> Entry:
     return Entry.of_document(document, fingerprint_if_long(document.text.content))
+
+
+def record_readables(query: Query, readables: Iterable[Readable]) -> None:
+    new = {r: r.row for r in readables if r.source is None and isinstance(r.row, Document)}
+    entries = [
+        Entry.of_document(document, readable.indexes.fingerprint(document)) for readable, document in new.items()
+    ]
+    for readable, source in zip(new, record(query, entries), strict=True):
+        readable.source = source
 
 
 def record(query: Query, entries: list[Entry]) -> list[Source]:

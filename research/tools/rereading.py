@@ -5,12 +5,17 @@ from typing import Any
 from research.documents.rights import collections_of
 from research.models import Document, Query, Source
 from research.models.sources import description_of
+from research.sources.tables import QueryFailed
 from research.sources.web.scope import Scope
+from research.text.messages import Message
 from research.text.quotes import Place
 from research.tools import webcache
 from research.tools.recording import FILE_GONE, Entry, document_entry, page_entry, record
+from research.tools.results import compute_again
+from research.tools.texts import text_of
 
 _PATIENCE = 25
+_QUERY_FAILS = Message("query_fails", "Its query no longer fits the table, so it could not be computed again.")
 
 
 def reread(query: Query, *, source: int, quotes: list[str]) -> dict[str, Any]:
@@ -19,6 +24,8 @@ def reread(query: Query, *, source: int, quotes: list[str]) -> dict[str, Any]:
     unchanged = {"stale": [], "successor": old.pk}
     if old.kind == Source.Kind.BRIEF or old.text is None:
         return unchanged
+    if old.computed:
+        return _recomputed(old, quotes)
     entry = _current(query, old)
     old.dead = entry.reason
     old.save(update_fields=["dead"])
@@ -37,6 +44,25 @@ def reread(query: Query, *, source: int, quotes: list[str]) -> dict[str, Any]:
     query.sources.filter(pk=successor.pk).exclude(pk=old.origin).update(copy_of=old.origin)
     query.sources.filter(pk=old.pk).update(stale_quotes=sorted({*old.stale_quotes, *stale}))
     return {"stale": stale, "successor": successor.pk}
+
+
+def _recomputed(old: Source, quotes: list[str]) -> dict[str, Any]:
+    """A row of a result stands only while it keeps its place, which may be its rank."""
+    query, new = old.query, old
+    operands = list(query.sources.filter(pk__in=old.rests_on))
+    entries = [_current(query, operand) for operand in operands]
+    old.dead = next((entry.reason for entry in entries if not entry.content), "")
+    if not old.dead:
+        try:
+            new = compute_again(old, dict(zip((each.pk for each in operands), record(query, entries), strict=True)))
+        except QueryFailed:
+            old.dead = _QUERY_FAILS
+    before, now = (text_of(str(result.text_id)) + "\n\n" for result in (old, new))
+    rows_up_to = {place.quote_id: before[: before.index("\n\n", place.end) + 2] for place in map(Place.of, quotes)}
+    stale = [quote_id for quote_id, rows in rows_up_to.items() if not now.startswith(rows)]
+    old.stale_quotes = sorted({*old.stale_quotes, *stale})
+    old.save(update_fields=["dead", "stale_quotes"])
+    return {"stale": stale, "successor": new.pk if stale else old.pk}
 
 
 def _current(query: Query, source: Source) -> Entry:

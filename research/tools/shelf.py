@@ -25,7 +25,7 @@ class Shelf:
         self._collections = [] if only_source else list(collections_of(self.query))
         self.indexes = Indexes(self._collections)
         self.sources = list(self.query.sources.defer("fingerprint", "links"))
-        self.excluded = {source.url for source in self.sources if source.excluded}
+        self.excluded = {source.url for source in self.sources if source.excluded and not source.computed}
         earlier = (source for source in self.sources if source.text_id and source.read_at < research_pass.created)
         self.reported = {source.url for source in earlier} if self.since else set()  # a refresh passes over these
         self.read = read

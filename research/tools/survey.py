@@ -1,16 +1,19 @@
 """The catalogue that the planner sees: the documents, the named pages, and one search of the web."""
 
 from collections import Counter
+from itertools import islice
 
 from research.evidence.lookups import Ground, Listing
 from research.models import Document, Pass
 from research.sources.index import Found
 from research.sources.outline import columns, headings, kind_of, spread
 from research.sources.stated_addresses import addresses_in
+from research.sources.tables.catalogue import is_sheet
 from research.sources.web.search import Hit
 from research.text.languages import detect_language
 from research.text.sentences import sentence_spans
 from research.text.words import count_words, overlap
+from research.tools import query as querying
 from research.tools import webcache
 from research.tools.browsing import keep_leads, scope_of
 from research.tools.named_pages import named_pages
@@ -20,6 +23,7 @@ from research.tools.shelf import Shelf
 
 MOST_LISTED, MOST_DESCRIBED = 600, 15
 _MOST_HEADINGS, _EXCERPT = 25, 300
+_MOST_SHEETS, _LONGEST_TABLES = 6, 2500
 _MOST_SENTENCES, _PASSAGES = 12, 150
 _LONG_REQUEST = 300  # characters; providers cut a query not far beyond
 _PATIENCE = 6  # seconds; the first words on the screen wait for this
@@ -68,10 +72,14 @@ def _documents(shelf: Shelf, request: str) -> list[Listing]:
     best = _best_matches(shelf, request)
     others = shelf.documents.order_by("upload__name", "pk").values_list("pk", flat=True)
     documents = shelf.from_ids([*best, *others[: MOST_LISTED + len(shelf.excluded)]])
-    return [
+    listings = [
         _described(document, request, best.get(pk)) if place < MOST_DESCRIBED else _listed(document)
         for place, (pk, document) in enumerate(list(documents.items())[:MOST_LISTED])
     ]
+    sheets = (pair for pair in zip(listings, documents.values(), strict=False) if is_sheet(pair[0].address))
+    for listing, sheet in islice(sheets, _MOST_SHEETS):
+        listing.tables = querying.listing([sheet], shelf)[:_LONGEST_TABLES]
+    return listings
 
 
 def _best_matches(shelf: Shelf, request: str) -> dict[int, Found]:

@@ -8,6 +8,7 @@ from itertools import groupby
 from math import ceil
 
 from research.checking.figures import veto, veto_derived
+from research.checking.samples import sample_veto
 from research.drafts.reply import one_line
 from research.evidence.facts import Answer, Fact, Passage, evidence_in
 from research.evidence.lines import Line, named_lines, number_lines, quotes_of
@@ -199,6 +200,8 @@ def ground(text: str, numbers: list[int], lines: list[Line], passages: list[Pass
     quotes = quotes_of(named, passages)
     said = " ".join(" ".join(quote.text for quote in quotes).split())
     text = one_line(text, f"{said} {request}")
+    if sample_veto(text, quotes):
+        return Fact(text=said, quotes=quotes)
     if text and _holds(text, [*evidence_in(quotes), request]):
         return Fact(text=text, quotes=quotes)
     others = (line for line in lines if line.source_id == named[0].source_id and line not in named)

@@ -107,7 +107,9 @@ def plan(run: Run, jobs: Jobs, ground: Ground) -> None:
     named = {address for item in run.plan for address in item.sources}
     documents = (source for source in ground.listings if source.words)
     shelved = (source for place, source in enumerate(documents) if place < _SHELVED or source.address in named)
-    run.progress.shelf = {source.address: Shelved(title=source.title, words=source.words) for source in shelved}
+    run.progress.shelf = {
+        each.address: Shelved(title=each.title, words=each.words, tables=each.tables) for each in shelved
+    }
     return None
 
 

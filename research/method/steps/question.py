@@ -28,6 +28,9 @@ The plan:
 <documents>
 {% for source in shelf %}
 {{ source.address }} | {{ source.title }} | {{ source.words }} words, {{ source.share }}% read
+{% if source.tables %}
+{{ source.tables }}
+{% endif %}
 {% endfor %}
 </documents>
 

@@ -1,5 +1,6 @@
 """One exact answer, in the place of a report."""
 
+from research.checking.samples import sample_veto
 from research.drafts.reply import one_line
 from research.method import closing, turns
 from research.method.citing import Ledger
@@ -54,4 +55,9 @@ def write(run: Run, jobs: Jobs, turn: Turn) -> Written:
     inputs = {"facts": ledger.shown(ledger.homes), "from_memory": not run.options.questions, "words": 150}
     reply = evolve(jobs, f"{turn.key}/report", STEP, run.options.report, lambda _: inputs)
     answer = one_line(reply["answer"] or "", ledger.wording) if reply["found"] else ""
-    return Written(read_sections(reply["reasoning"], turn.base, ledger.wording) if answer else turn.base, answer=answer)
+    sections = read_sections(reply["reasoning"], turn.base, ledger.wording) if answer else turn.base
+    cited = {label for section in sections for claim in section.claims for label in claim.cites}
+    facts = [fact for number, fact in ledger.facts.items() if str(number) in cited] or ledger.facts.values()
+    if sample_veto(f"{run.request} {answer}", (quote for fact in facts for quote in fact.quotes)):
+        return Written(turn.base, answer="")
+    return Written(sections, answer=answer)

@@ -55,8 +55,12 @@ def _family(query: Query, source_id: int) -> QuerySet[Source]:
     source = query.sources.filter(pk=source_id).first()
     if source is None:
         raise Refused(_("This report has no such source. Reload the page."))
+    if source.computed:
+        return query.sources.filter(pk=source.pk)
     origins = {version.origin for version in query.sources.filter(kind=source.kind, url=source.url)}
-    return query.sources.filter(Q(pk__in=origins) | Q(copy_of__in=origins))
+    family = set(query.sources.filter(Q(pk__in=origins) | Q(copy_of__in=origins)).values_list("pk", flat=True))
+    results = query.sources.filter(kind=Source.Kind.RESULT)
+    return query.sources.filter(pk__in=family | {each.pk for each in results if family.intersection(each.rests_on)})
 
 
 def _research_again(query: Query, section_ids: list[str]) -> None:

@@ -15,6 +15,17 @@ from research.sources.tables.table import Table, sql_name
 _WORKBOOKS = (*EXCEL.suffixes, *OPEN_SHEETS.suffixes)
 
 
+def is_sheet(file: str) -> bool:
+    """Whether the file holds tables and nothing else."""
+    return PurePath(file).suffix.lower() in (*_WORKBOOKS, *CSV.suffixes)
+
+
+def stem_of(file: str) -> str:
+    """A file's name without its ending. A page's title is kept whole."""
+    path = PurePath(file)
+    return path.stem if re.fullmatch(r"\.[A-Za-z]{2,5}", path.suffix) else file
+
+
 class Document(NamedTuple):
     file: str  # a file's name, or a page's title
     text: str
@@ -30,10 +41,9 @@ class Catalogue:
             self.add(document)
 
     def add(self, document: Document) -> None:
-        path = PurePath(document.file)
-        is_workbook = path.suffix.lower() in _WORKBOOKS
-        found = list(tables_in(document.text, is_workbook or path.suffix.lower() in CSV.suffixes, is_workbook))
-        stem = path.stem if re.fullmatch(r"\.[A-Za-z]{2,5}", path.suffix) else document.file
+        is_workbook = PurePath(document.file).suffix.lower() in _WORKBOOKS
+        found = list(tables_in(document.text, is_sheet(document.file), is_workbook))
+        stem = stem_of(document.file)
         is_alone = sum(not table.holds_totals for table in found) == 1
         name = ""
         for table in found:

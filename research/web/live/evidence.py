@@ -16,8 +16,10 @@ from research.text.spots import Spot
 from research.web.guards import report_view
 from research.web.live.doubtful import states_to_review
 from research.web.live.prose import STATE_NAMES
+from research.web.viewer.results import RowsBehind, rows_behind
 
 _CONTEXT = 180  # characters of the passage on either side of a quote
+_ROWS_ON_A_CARD = 5
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,15 @@ class Excerpt:
     before: str
     quote: str
     after: str
+    is_open: bool  # the reader may see its whole source
 
     @property
     def spot(self) -> Spot:
         return self.source.spot(self.place.start, self.place.end)
+
+    @property
+    def behind(self) -> list[RowsBehind]:
+        return rows_behind(self.source, _ROWS_ON_A_CARD if self.is_open else 0)
 
 
 def excerpts(citations: Citations, quote_ids: tuple[str, ...], reader: Visitor | None = None) -> list[Excerpt]:
@@ -48,7 +55,7 @@ def excerpts(citations: Citations, quote_ids: tuple[str, ...], reader: Visitor |
             before = "… " + before.split(" ", 1)[-1]
         if len(after) == _CONTEXT:
             after = after.rsplit(" ", 1)[0] + " …"
-        found.append(Excerpt(source, citations.number(quote_id), place, before, text[start:end], after))
+        found.append(Excerpt(source, citations.number(quote_id), place, before, text[start:end], after, bool(around)))
     return found
 
 

@@ -14,6 +14,7 @@ from research.text.quotes import Place, source_of
 from research.web.guards import report_view, whole_number
 from research.web.live.evidence import excerpts
 from research.web.viewer.figures import SLIDE, pictures_of, shapes_of
+from research.web.viewer.results import rows_behind
 from research.web.viewer.rows import grids_of
 from research.web.viewer.window import window_on
 
@@ -32,6 +33,7 @@ def source(request: HttpRequest, access: Access, source_id: int) -> HttpResponse
         "pictures": pictures_of(shown, window),
         "shapes": shapes_of(shown, window),
         "slide": SLIDE,
+        "behind": rows_behind(shown),
         "grids": grids_of(shown, window),
         "has_original": has_original(shown.original),
         "upload": correctable.filter(collection=shown.collection_id, name=shown.file_name).first(),
