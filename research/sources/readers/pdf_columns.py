@@ -69,7 +69,7 @@ def _are_columns(left: list[Phrase], right: list[Phrase]) -> bool:
         return False
     if any(prose):
         wordy = sides[prose.index(True)]
-        return is_drawn_apart and (len(wordy) > 3 or level < fewer)
+        return is_drawn_apart and len(wordy) > 3
     return is_drawn_apart and fewer > 2 and level < 0.5 * fewer
 
 

@@ -22,7 +22,7 @@ def ruled_tables(sheet: Sheet) -> Iterator[tuple[Table, list[Phrase]]]:
         for phrase in within:
             x, y = _around(uprights, phrase.centre, phrase.middle), _around(levels, phrase.middle, phrase.centre)
             cells[Box(x[0] or left, y[0] or top, x[1] or right, y[1] or bottom)].append(phrase)
-        if _rules_part_all_cells(cells) and (table := _table(cells)):
+        if _rules_part_all_cells(cells) and not _lacks_labels(within, free, left) and (table := _table(cells)):
             taken = set(map(id, within))
             free = [phrase for phrase in free if id(phrase) not in taken]
             yield table, within
@@ -60,7 +60,15 @@ def _rules_part_all_cells(cells: dict[Box, list[Phrase]]) -> bool:
         for left, right in pairwise(row)
     )
     longest = max((len(rows_of(phrases)) for phrases in cells.values()), default=0)
-    return len(cells) > 1 and not crowded and (longest < 8 or len({box.top for box in cells}) > 2)
+    return len({box.top for box in cells}) > 1 and not crowded and (longest < 8 or len({box.top for box in cells}) > 2)
+
+
+def _lacks_labels(within: list[Phrase], phrases: list[Phrase], left: float) -> bool:
+    """Whether only the figures are boxed, and their labels stand outside."""
+    rows = rows_of(within)
+    outside = [phrase.baseline for phrase in phrases if phrase.centre < left]
+    labelled = [row for row in rows if is_figure(row[0].text) and any(abs(y - row[0].baseline) < 1 for y in outside)]
+    return 2 * len(labelled) >= len(rows)
 
 
 def _edges(places: set[float]) -> list[float]:

@@ -13,7 +13,8 @@ def column_names(rows: list[Row], columns: list[Span], levels: list[Rule]) -> li
     stacks: list[list[Phrase]] = [[] for _ in columns]
     reaches: dict[int, range] = {}
     for row in reversed(rows):
-        named = [phrase for phrase in row if not is_in_stub(phrase, columns)]
+        is_note = _is_scale_note(row, columns, stacks)
+        named = [phrase for phrase in row if not is_in_stub(phrase, columns) and not is_note]
         found = [] if _are_stacked(named, rows, stacks) else _by_repetition(named, stacks)
         found = found or [_reach(phrase, named, columns, levels, stacks, reaches) for phrase in named]
         reaches |= dict(zip(map(id, named), found, strict=True))
@@ -21,6 +22,15 @@ def column_names(rows: list[Row], columns: list[Span], levels: list[Rule]) -> li
             for place in reaches.get(id(phrase), range(1)):
                 stacks[place].insert(0, phrase)
     return [cell_text(stack) for stack in stacks]
+
+
+def _is_scale_note(row: Row, columns: list[Span], stacks: list[list[Phrase]]) -> bool:
+    """One that speaks for all columns goes with the table's title."""
+    text = row[0].text
+    if len(row) > 1 or not re.match(r"(?i)\((?:\S+ )?in .*\)$", text) or not SCALE.search(text):
+        return False
+    is_centred = abs((columns[1][0] + columns[-1][1]) / 2 - row[0].centre) < 20
+    return len(text) > 25 or (is_centred and not any(stacks))
 
 
 def is_in_stub(phrase: Phrase, columns: list[Span]) -> bool:
@@ -73,6 +83,7 @@ def _reach(
                 return range(covered[0], covered[-1] + 1)
     if below and len(reaches[id(below)]) > 1 and abs(below.centre - phrase.centre) < phrase.size:
         return reaches[id(below)]
+    columns = [_widened(column, stack, reaches) for column, stack in zip(columns, stacks, strict=True)]
     touched = [place for place in range(1, len(columns)) if overlap(span, columns[place]) > 0]
     is_general = bool(_PERIOD.search(phrase.text) or SCALE.search(phrase.text))
     if is_general and not others and (below or not any(stacks[1:])) and _are_alike(stacks):
@@ -80,7 +91,14 @@ def _reach(
     is_flush = abs(phrase.right - columns[own][1]) < phrase.size or (below and abs(below.centre - phrase.centre) < 2)
     if len(touched) <= 1 and is_flush and not (is_general and below):
         return range(own, own + 1)
-    return _centred(phrase, others, columns, is_general or len(touched) != 1) or range(own, own + 1)
+    return _centred(phrase, others, columns, is_general or len(touched) != 1) or range(
+        min([own, *touched]), max([own, *touched]) + 1
+    )
+
+
+def _widened(column: Span, stack: list[Phrase], reaches: dict[int, range]) -> Span:
+    own = [phrase for phrase in stack if len(reaches.get(id(phrase), ())) == 1]
+    return min([column[0], *(p.left for p in own)]), max([column[1], *(p.right for p in own)])
 
 
 def _are_alike(stacks: list[list[Phrase]]) -> bool:

@@ -119,7 +119,8 @@ def _with_scripts(rows: list[Row]) -> list[Row]:
         for mark in [phrase for phrase in row if len(phrase.text) < 9]:
             for phrase in below:
                 is_near = phrase.baseline - mark.baseline < 0.62 * phrase.size and mark.size < 0.92 * phrase.size
-                if is_near and -0.2 < (mark.left - phrase.right) / phrase.size < 0.3:
+                reach = 1.2 if mark.text.startswith("(") else 0.3
+                if is_near and -0.2 < (mark.left - phrase.right) / phrase.size < reach:
                     _extend(phrase, mark)
                     row.remove(mark)
                     break

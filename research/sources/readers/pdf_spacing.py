@@ -10,8 +10,9 @@ from research.sources.readers.pdf_shapes import YEAR, Row, Rule, box_of, is_amou
 from research.sources.readers.pdf_table import SCALE, Span, Table, overlap
 from research.sources.readers.scripts import TICKED, UNTICKED
 
-_MOST_HEADER_LINES = 8
-_MOST_LABEL_LINES = 5  # in a row, between two rows of values
+_SENTENCE = re.compile(r"^Th(?:e|ese|is) |\w{4}\.$|as follows|following")
+_MOST_HEADER_LINES = 12
+_MOST_LABEL_LINES = 6  # in a row, between two rows of values
 
 
 def with_tables(rows: list[Row], levels: list[Rule]) -> Iterator[Row | Table]:
@@ -71,8 +72,8 @@ def _table_from(rows: list[Row], at: int, floor: int, levels: list[Rule]) -> tup
             if start > at:
                 break
             header = rows[start:body]
-            is_lone = not header and sum(map(_holds_values, rows[first:end])) < 2
-            if is_lone and not all(is_figure(phrase.text) for phrase in rows[first][1:]):
+            amounts = sum(is_amount(phrase.text) for row in rows[first:end] for phrase in row[1:])
+            if amounts < 2 and (len(header) > 1 or not all(is_figure(phrase.text) for phrase in rows[first][1:])):
                 break
             columns = _with_empty_columns(columns, header)
             names = column_names(header, columns, levels) if header else []
@@ -103,9 +104,12 @@ def _body(rows: list[Row], first: int, of_figures: bool) -> tuple[int, list[Span
         drop = row[0].baseline - rows[at - 1][0].baseline
         if len(columns) < 2 or drop > 4.5 * size or at - end >= _MOST_LABEL_LINES:
             break
-        if len(row) == 1 and row[0].left < columns[0][1] + size and not is_amount(row[0].text):
-            is_label = row[0].right < columns[1][1] or (at == end and row[0].right < columns[-1][0] and drop < 2 * size)
-            if not is_label or (drop > 1.8 * size and at > end):
+        is_left = row[0].left < columns[0][1] + size or (of_figures and row[0].right < columns[1][0] - 4 * size)
+        if len(row) == 1 and is_left and not is_amount(row[0].text):
+            is_label = row[0].right < columns[1][of_figures] or (
+                of_figures and row[0].right < columns[-1][0] and not _SENTENCE.search(row[0].text)
+            )
+            if not is_label or (drop > 1.8 * size and at > end and not of_figures):
                 break
             end += at == end and drop < 1.4 * size and (row[0].text[0].islower() or drop < 0.8 * size)
             continue
@@ -124,7 +128,7 @@ def _begins_another(rows: list[Row], at: int, first: int, columns: list[Span], o
     if any(is_amount(phrase.text) for phrase in row[len(row) > 1 :]):
         return not of_figures and at - first < 3
     if not of_figures:
-        return False
+        return len(row) > 1 and all(p.is_bold for p in row) and at - first > 2
     amounts = [(p.left, p.right) for above in rows[max(first, at - 8) : at] for p in above[1:] if is_amount(p.text)]
     above_amounts = [p for p in row if any(overlap((p.left, p.right), span) > -p.size for span in amounts)]
     is_in_step = row[0].baseline - rows[at - 1][0].baseline < 1.7 * row[0].size and is_in_stub(row[0], columns)
@@ -141,7 +145,7 @@ def _columns(columns: list[Span], row: Row) -> list[Span]:
         stub = [(min(left, stub[0][0]), max(right, stub[0][1]))] if stub else [(left, right)]
     merged: list[Span] = []
     for left, right in sorted(spans + cells):
-        if merged and left < merged[-1][1] - 0.5:
+        if merged and left < merged[-1][1] + 1:
             merged[-1] = (merged[-1][0], max(right, merged[-1][1]))
         else:
             merged.append((left, right))
@@ -157,14 +161,14 @@ def _header(rows: list[Row], first: int, floor: int, columns: list[Span]) -> tup
     while start > floor and body - start < _MOST_HEADER_LINES:
         row, below = rows[start - 1], rows[start][0]
         named = [phrase for phrase in row if not is_in_stub(phrase, columns)]
-        reach = 3.6 if start == body else 2.1
+        reach = 4.2 if start == body else 2.7 if len(row) > 1 else 2.3
         if below.baseline - row[0].baseline > reach * max(below.size, row[0].size) or _is_body(rows, start - 1):
             break
         if len(row) == 2 == len(columns) and row[0].text.endswith(":") and not YEAR.search(row[1].text):
             break  # a form's question and its answer
-        if len(row) == 1 and row[0].left < columns[0][1]:
+        if len(row) == 1 and (row[0].left < columns[0][1] or _is_label(row, columns)):
             is_corner = _is_label(row, columns) and below.baseline - row[0].baseline < 0.9 * below.size
-            if not is_corner and (not named or row[0].left < sum(columns[0]) / 2):
+            if not is_corner and (not named or _is_label(row, columns) or row[0].left < sum(columns[0]) / 2):
                 break
         start -= 1
     while start < body and _is_label(rows[start], columns):
@@ -177,7 +181,8 @@ def _header(rows: list[Row], first: int, floor: int, columns: list[Span]) -> tup
 
 
 def _is_label(row: Row, columns: list[Span]) -> bool:
-    return len(row) == 1 and is_in_stub(row[0], columns) and row[0].right < columns[1][1]
+    is_left = is_in_stub(row[0], columns) or row[0].right < columns[1][0] - 6 * row[0].size
+    return len(row) == 1 and is_left and row[0].right < columns[1][1]
 
 
 def _with_empty_columns(columns: list[Span], header: list[Row]) -> list[Span]:

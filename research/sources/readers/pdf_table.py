@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from research.sources.readers.pdf_shapes import HYPHEN, Box, Phrase, is_amount
+from research.sources.readers.pdf_shapes import HYPHEN, YEAR, Box, Phrase, is_amount
 from research.sources.readers.prose import unwrap
 from research.sources.readers.tables import labelled
 
@@ -37,9 +37,16 @@ class Table:
     def holds_figures(self) -> bool:
         return sum(has_amounts(entry.cells[1:]) for entry in self.entries) > max(1, len(self.entries) / 2)
 
+    def is_in_line_with(self, earlier: "Table") -> bool:
+        """Whether its figures stand under the earlier table's headers, and its title names no period of its own."""
+        is_dated = all(YEAR.search(" ".join(texts)) for texts in (self.titles, earlier.header[1:]))
+        if len(self.columns) != len(earlier.header) or is_dated or not self.holds_figures:
+            return False
+        return all(overlap(*pair) > 0 for pair in zip(self.columns[1:], earlier.columns[1:], strict=True))
+
     def go_on_from(self, earlier: "Table") -> None:
         """Takes title and headers from the table before a page break, if this is the rest of it."""
-        if self.header and self.header[1:] == earlier.header[1:]:
+        if any(self.header[1:]) and self.header[1:] == earlier.header[1:]:
             self.titles = self.titles or earlier.titles
             return
         if (self.header and not self.is_header_guessed) or not earlier.header:
@@ -65,7 +72,7 @@ class Table:
         if header and _describes_table(header[0]):
             titles.append(header[0])
             header[0] = ""
-        title = " ".join(dict.fromkeys(titles)).rstrip(":")
+        title = " ".join(dict.fromkeys(titles)).rstrip(":,")
         for cells, box, group in self.entries:
             if group:
                 cells = [f"{group.rstrip(':')} – {cells[0]}" if cells[0] else group.rstrip(":"), *cells[1:]]
