@@ -44,7 +44,8 @@ XML = Format("XML", "xml", (".xml", ".nxml"), is_risky=True)
 NOTEBOOK = Format("Jupyter", "notebook", (".ipynb",), is_risky=True)
 LATEX = Format("LaTeX", "latex", (".tex", ".latex"), is_risky=True)
 TRANSCRIPT = Format("transcript", "transcript", (".vtt", ".srt"), is_risky=True)
-_KNOWN_BY_CONTENT = (PDF, WORD, EXCEL, OPEN_SHEETS, ARCHIVE, POWERPOINT, OPEN_DOCUMENT, EPUB, RTF, OUTLOOK)
+IMAGE = Format("image", "image", (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".gif"), is_risky=True)
+_KNOWN_BY_CONTENT = (PDF, IMAGE, WORD, EXCEL, OPEN_SHEETS, ARCHIVE, POWERPOINT, OPEN_DOCUMENT, EPUB, RTF, OUTLOOK)
 _KNOWN_BY_NAME = (HTML, TEXT, MARKDOWN, RST, CSV, JSONL, FLAT_DOCUMENT, MAIL, JSON, XML, NOTEBOOK, LATEX, TRANSCRIPT)
 FORMATS = (*_KNOWN_BY_CONTENT, *_KNOWN_BY_NAME)
 
@@ -56,6 +57,7 @@ CUT_SHORT = Message("file_cut_short", "The file is damaged or cut short. Save or
 _SAVE_AS = Message("save_as", "Save it as PDF, Word (.docx), Excel (.xlsx), CSV, HTML, Markdown or text.")
 
 _PDF_START = re.compile(rb"(?:\A\W*|[\r\n])%PDF-\d\.\d\s*[%\d]")
+_IMAGE_START = re.compile(rb"(?s)\x89PNG\r\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|RIFF.{4}WEBP|BM.{4}\0{4}.{2}\0\0")
 _HTML_START = re.compile(rb"\W*?(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|table)", re.IGNORECASE)
 _RTF_START = re.compile(rb"\W{0,8}\{\\rtf")
 _MAIL_START = re.compile(rb"\W{0,8}(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?From: ")
@@ -84,6 +86,8 @@ def recognise(data: bytes, name: str) -> Format:
         return _zipped_format(data, suffix)
     if data.startswith(_COMPOUND_START):
         return _compound_format(data, suffix)
+    if _IMAGE_START.match(data):
+        return IMAGE
     if _PDF_START.search(data[:1024]):
         return PDF
     return _plain_format(data[:4096], suffix)

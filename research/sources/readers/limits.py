@@ -29,6 +29,17 @@ def check_size(size: int) -> None:
         )
 
 
+def check_pages(count: int) -> None:
+    if count > MAX_PAGES:
+        raise Unreadable(
+            Message(
+                "too_many_pages",
+                "The file has more than %(number)s pages. Split it into parts.",
+                number=f"{MAX_PAGES:,}",
+            )
+        )
+
+
 def check_length(characters: int) -> None:
     if characters > MAX_CHARACTERS:
         raise Unreadable(

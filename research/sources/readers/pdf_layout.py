@@ -13,13 +13,15 @@ from research.sources.readers.pdf_spacing import with_tables
 from research.sources.readers.pdf_table import SCALE, Table
 from research.sources.readers.prose import join, one_line
 from research.sources.reading import Reading, Region
+from research.text.messages import Message
 
-_LONGEST_TITLE = 110
+_LONGEST_TITLE = 140
+_INTRODUCTION = re.compile(r"(?:^|(?<=[a-z\d)]\. ))[A-Z](?:(?![a-z\d)]\. [A-Z]).){20,240}$")
 _CAPTION = re.compile(r"(?i)(?:table|tabelle|tableau|tabla|exhibit|schedule|表) ?[\dIVX]")
 _SCALE_NOTE = re.compile(r"\([^()]*\)")
 
 
-def laid_out(pages: list[list[Sheet]]) -> Reading:
+def laid_out(pages: list[list[Sheet]], gaps: tuple[Message, ...]) -> Reading:
     drop_running_lines([sheets[0] for sheets in pages if sheets])
     style = Style([sheet for sheets in pages for sheet in sheets])
     texts: list[str] = []
@@ -40,7 +42,7 @@ def laid_out(pages: list[list[Sheet]]) -> Reading:
                 length += len(texts[-1]) + 2
     # An empty page starts where the next one does, so `bisect_right` gives the page number of an offset.
     page_starts = tuple(min(start, max(0, length - 2)) for start in starts)
-    return Reading(join(texts), page_starts=page_starts, regions=tuple(regions))
+    return Reading(join(texts), page_starts=page_starts, regions=tuple(regions), gaps=gaps)
 
 
 def _items(sheet: Sheet, style: Style) -> Iterator[Paragraph | Table]:
@@ -85,6 +87,9 @@ def _titles(above: list[Paragraph]) -> list[str]:
         if _CAPTION.match(text):
             return [_opening(text), *titles, *([] if is_short else _scales(text))]
         if not is_short or (text.endswith(":") and titles):
+            is_lead = text.endswith(":") or re.search(r"(?i)following table|table below", text[-240:])
+            if is_lead and len(titles) < 2 and (lead := _INTRODUCTION.search(text, max(0, len(text) - 250))):
+                return [lead[0].rstrip(":."), *titles]
             heading = [one.text for one in above[-3:] if one.is_heading and len(one.text) <= _LONGEST_TITLE][-1:]
             return titles + _scales(text) if titles else heading + _scales(text)
         titles.insert(0, text)
@@ -110,12 +115,16 @@ def _link_tables(items: list[Paragraph | Table], earlier: Table | None) -> Table
         if isinstance(item, Paragraph):
             lines += len(item.places)
             continue
-        is_titled = any(not re.search(r"(?i)continued|cont\b|^\W*(?:page )?\d+", title) for title in item.titles)
+        is_titled = any(
+            not re.search(r"(?i)\bcontinued|\bcont\b|\bpage \d|^\W*\d+\W*$", title) for title in item.titles
+        )
         if earlier and (not lines or (is_overleaf and lines < 6 and not (is_titled and item.header))):
             item.titles = [] if is_overleaf and not is_titled else item.titles
             item.go_on_from(earlier)
             if not item.titles and not lines:
                 item.titles = earlier.titles if item.header else []
+        elif earlier and not is_overleaf and lines < 4 and not item.header and item.is_in_line_with(earlier):
+            item.header = ["", *earlier.header[1:]]
         earlier, lines, is_overleaf = item, 0, False
     return earlier if not is_overleaf and lines < 4 else None
 

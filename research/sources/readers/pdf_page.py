@@ -14,6 +14,7 @@ from research.sources.readers.pdf_phrases import drawn_phrases, whole_phrases
 from research.sources.readers.pdf_shapes import Box, Phrase, Rule, Sheet, joined_rules
 
 _STAMP_CHARACTERS = 200  # a scanner's stamp, a page number or a legend, on a page that is otherwise a picture
+_FEW_CHARACTERS = 40
 _MOST_CUTS = 300
 
 
@@ -31,7 +32,6 @@ def typed_page(page: PdfPage) -> Page:
         if strokes := _strokes(runs, drawings.lines + additions.deletions):
             runs = [run for run in page_runs(characters, strokes[:_MOST_CUTS]) if not _is_struck(run, strokes)]
     whole = page.get_bbox()
-    pictured = sum(map(_area, drawings.pictures)) / max(_area(whole), 1)
     runs = [run for run in runs if _is_seen(run, whole, drawings)]
     directions = defaultdict(list)
     for run in runs:
@@ -46,9 +46,9 @@ def typed_page(page: PdfPage) -> Page:
         else:
             sheet.phrases = whole_phrases(drawn_phrases(_placed(others, frame), []), [])
     sheets[0].is_recognised = 2 * _length([run for run in runs if run.is_unpainted]) > _length(runs)
-    is_pictured = (pictured > 0.3 and _length(runs) < _STAMP_CHARACTERS) or (pictured > 0.02 and _length(runs) < 40)
-    is_outlined = drawings.curves > 300 and _length(runs) < 40
-    return Page(sheets, (is_pictured or is_outlined) and not sheets[0].is_recognised)
+    pictured = sum(_area(picture) for picture in drawings.pictures if _is_bare(picture, runs)) / max(_area(whole), 1)
+    is_empty = _length(runs) < _FEW_CHARACTERS
+    return Page(sheets, pictured > (0.02 if is_empty else 0.12) or (is_empty and drawings.curves > 300))
 
 
 def _main_sheet(page: PdfPage, frame: Frame, runs: list[Run], drawings: Drawings, additions: Additions) -> Sheet:
@@ -115,6 +115,12 @@ def _is_seen(run: Run, page: Bounds, drawings: Drawings) -> bool:
     if run.is_white and not any(_overlap(run.bounds, ground) for ground in drawings.grounds):
         return False
     return _overlap(run.bounds, page)
+
+
+def _is_bare(picture: Bounds, runs: list[Run]) -> bool:
+    """Neither a background to typed text, nor recognised already."""
+    over = [run for run in runs if _overlap(run.bounds, picture)]
+    return _length(over) < (_FEW_CHARACTERS if any(run.is_unpainted for run in over) else _STAMP_CHARACTERS)
 
 
 def _overlap(one: Bounds, other: Bounds) -> bool:

@@ -62,8 +62,13 @@ class Sheet:
     uprights: list[Rule] = field(default_factory=list)
     notes: list[tuple[str, Box]] = field(default_factory=list)
     is_recognised: bool = False
+    skew: float = 0  # how far a crooked scan's lines fall, for each point that they run
 
     def shares(self, box: Box) -> tuple[float, float, float, float]:
+        if self.skew:
+            xs = [x - self.skew * y for x in (box.left, box.right) for y in (box.top, box.bottom)]
+            ys = [y + self.skew * x for x in (box.left, box.right) for y in (box.top, box.bottom)]
+            box = Box(min(xs), min(ys), max(xs), max(ys))
         sides = (self.width, self.height) * 2
         left, top, right, bottom = (min(1.0, max(0.0, edge / side)) for edge, side in zip(box, sides, strict=True))
         for _ in range(self.turns):

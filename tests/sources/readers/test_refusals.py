@@ -24,7 +24,7 @@ CAUSES = [
     ("damaged", archive("word/document.xml", "<broken"), "a.docx"),
     ("not the PDF file", b"<html>Sign in</html>", "a.pdf"),
     ("not text", bytes(range(256)) * 4, "a.txt"),
-    (".png are not supported", b"\x89PNG\r\n", "a.png"),
+    (".heic are not supported", b"ftypheic", "a.heic"),
     (".pages are not supported", archive("Index/Document.iwa", "a"), "a.pages"),
     ("pack it as ZIP", b"7z\xbc\xaf", "a.7z"),
     ("old Office", compound({"WordDocument": b"a"}), "a.doc"),

@@ -1,0 +1,115 @@
+"""Recognises the text in a picture of a page, with models that come in the library's wheel."""
+
+import os
+import re
+from dataclasses import replace
+from functools import cache
+from statistics import median
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from research.sources.readers.pdf_phrases import whole_phrases
+from research.sources.readers.pdf_shapes import Phrase, Sheet
+
+LONGEST_SIDE = 2000  # pixels; about 170 to the inch on a letter or A4 page
+_DETAIL = 1280  # finding lines needs fewer pixels than reading them, and takes most of the memory
+_MARGIN = 32
+_SURE = 0.88
+_POINTS = 800  # the longer side of a sheet, whatever the picture's size
+_MOST_THREADS = 4
+
+
+class Recognition(NamedTuple):
+    sheet: Sheet
+    doubtful_share: float  # of the writing that was found, and left out
+
+
+class _Line(NamedTuple):
+    corners: np.ndarray  # clockwise from the top left
+    text: str
+    score: float
+
+    @property
+    def width(self) -> float:
+        return float(np.linalg.norm(self.corners[1] - self.corners[0]))
+
+    @property
+    def height(self) -> float:
+        return float(np.linalg.norm(self.corners[3] - self.corners[0]))
+
+    @property
+    def length(self) -> float:
+        return max(self.width, self.height)
+
+
+def recognise_page(picture: Image.Image) -> Recognition:
+    """A page that lies on its side or its head is turned until it reads well."""
+    tries = []
+    for turns in (0, 1, 3, 2):
+        turned = picture.rotate(90 * turns, expand=True)
+        found = _lines(turned)
+        sure = [line for line in found if line.score >= _SURE and line.height < 2 * line.width + 20]
+        share = sum(line.length for line in sure) / (sum(line.length for line in found) or 1)
+        tries.append((share, -turns, sure, turned.size))
+        if share > 0.7 or sum(line.length > 3 * min(line.width, line.height) for line in found) == 0:
+            break
+    share, turns, sure, size = max(tries, key=lambda one: one[:2])
+    return Recognition(_sheet(sure, size, -turns), 1 - share if found else 0)
+
+
+@cache
+def _engine() -> Any:
+    import onnxruntime
+    from rapidocr import RapidOCR
+
+    onnxruntime.disable_telemetry_events()
+    settings = {
+        "Global.use_cls": False,
+        "Global.text_score": 0.0,
+        "Global.log_level": "critical",
+        "Global.max_side_len": 2 * LONGEST_SIDE,
+        "Det.limit_type": "max",
+        "Det.limit_side_len": _DETAIL,
+        "Global.use_vertical_padding": False,
+        "Rec.rec_batch_num": 1,  # padding lines to one width costs more than it saves
+        "EngineConfig.onnxruntime.intra_op_num_threads": min(_MOST_THREADS, max(1, (os.cpu_count() or 1) // 2)),
+    }
+    return RapidOCR(params=settings)
+
+
+def _lines(picture: Image.Image) -> list[_Line]:
+    left, top, right, bottom = picture.convert("L").point(lambda level: 255 * (level < 235)).getbbox() or (0, 0, 1, 1)
+    inked = ImageOps.expand(picture.crop((left, top, right, bottom)), _MARGIN, "white")
+    result = _engine()(inked)
+    if not getattr(result, "txts", None):
+        return []
+    found = zip(result.boxes + np.array([left, top]) - _MARGIN, result.txts, result.scores, strict=True)
+    return [_Line(corners, text.strip(), score if text.strip() else 0) for corners, text, score in found]
+
+
+def _sheet(lines: list[_Line], size: tuple[int, int], turns: int) -> Sheet:
+    scale = _POINTS / max(size)
+    sheet = Sheet(size[0] * scale, size[1] * scale, turns, is_recognised=True)
+    if not lines:
+        return sheet
+    rises = [line.corners[1] - line.corners[0] for line in lines if line.width > 5 * line.height]
+    sheet.skew = float(median([down / across for across, down in rises] or [0]))
+    usual = median(line.height for line in lines)
+    phrases = []
+    for line in lines:
+        x, y = (line.corners.mean(axis=0) * scale).tolist()
+        x, y = x + sheet.skew * y, y - sheet.skew * x
+        # A box is taller or lower with the letters in it, which says nothing of the type's size.
+        height = scale * (usual if 0.65 < line.height / usual < 1.4 else line.height)
+        reach = max(line.width * scale - 0.3 * height, 1) / 2
+        phrases.append(Phrase(line.text, x - reach, x + reach, y + 0.24 * height, round(0.8 * height, 1)))
+        if re.search(r"[\d)] ?\$$", line.text):  # the sign of the next column's figure
+            phrases[-1].text, phrases[-1].right = line.text[:-1].strip(), x + reach - height
+            phrases.append(replace(phrases[-1], text="$", left=x + reach - 0.1, right=x + reach))
+    phrases.sort(key=lambda phrase: phrase.baseline)
+    for order, phrase in enumerate(phrases):
+        phrase.order = order
+    sheet.phrases = whole_phrases(phrases, [])
+    return sheet
