@@ -3,6 +3,8 @@ from django.core.cache import cache
 
 from research.engine import leases
 from research.models import User
+from research.sources.web.search import new_gates
+from research.tools import rests
 from tests.standins.server import StandIns
 
 pytest_plugins = ["tests.processes", "tests.chromium"]
@@ -20,6 +22,7 @@ def standins(settings):
 @pytest.fixture(autouse=True)
 def clean_slate(monkeypatch):
     monkeypatch.setattr(leases, "holdings", leases.Holdings())
+    monkeypatch.setattr(rests, "GATES", new_gates())
     cache.clear()
 
 

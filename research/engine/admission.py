@@ -40,7 +40,7 @@ def go_on(research_pass: Pass) -> None:
     """Sets a stopped pass going, with fresh tries for its unfinished jobs. The caller holds the query's lock."""
     fresh = {"state": Job.State.READY, "faults": 0, "outages": 0, "lapses": 0, "run_after": timezone.now()}
     waiting = research_pass.jobs.filter(state=Job.State.READY).update(**fresh)
-    if research_pass.status == Status.FAILED:
+    if research_pass.status in (Status.FAILED, Status.NO_EVIDENCE):
         flows = ["plan", *(inquiry.key for inquiry in research_pass.progress.inquiries)]
         waiting += research_pass.jobs.filter(state=Job.State.FAILED, flow__in=flows).update(**fresh, finished=None)
         research_pass.wishes.create(kind="retry")

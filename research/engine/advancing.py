@@ -116,6 +116,9 @@ def _why_no_evidence(run: Run) -> str:
         return Message(
             "cap_before_evidence", "The run reached its cap before it found any evidence. Ask again with a higher cap."
         )
+    if run.progress.dead_end:
+        nothing = Message("nothing_to_read", "No evidence was found, as there was nothing to read.")
+        return joined(nothing, run.progress.dead_end, *run.progress.troubles)
     advice = Message(
         "no_evidence",
         "No evidence was found, so there is no report. Reword the question, or add documents that cover it.",

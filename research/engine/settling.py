@@ -119,6 +119,8 @@ def _handle(research_pass: Pass, job: Job, error: Exception) -> None:
             set_status(research_pass, Status.FAILED, job.error)
     elif isinstance(error, ModelUnavailable):
         _wait_out(research_pass, job, error)
+    elif isinstance(error, SearchFailed) and error.retry_after:
+        _wait_for_provider(research_pass, job, error.retry_after)
     elif isinstance(error, OverCap):
         job.state = Job.State.FAILED
         research_pass.wishes.create(kind="cap")
@@ -135,6 +137,15 @@ def _wait_out(research_pass: Pass, job: Job, error: ModelUnavailable) -> None:
     elif research_pass.status == Status.RUNNING:
         again = timezone.now() + timedelta(seconds=min(86_400, max(_OUTAGE_PAUSE, error.retry_after)))
         set_status(research_pass, Status.PAUSED, joined(job.error, _PAUSED), again)
+
+
+def _wait_for_provider(research_pass: Pass, job: Job, rest: float) -> None:
+    job.outages += 1
+    if job.outages < MOST_OUTAGES and rest <= _LONGEST_WAIT:
+        _delay(job, rest)
+        set_notice(research_pass, joined(job.error, _RETRYING))
+    else:
+        job.state = Job.State.FAILED
 
 
 def _count_fault(research_pass: Pass, job: Job, error: Exception) -> None:

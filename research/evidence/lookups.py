@@ -32,6 +32,8 @@ class Haul(BaseModel):
     notes: list[str] = []  # for the model: a look-up that failed and why, or what else there is to open
     sources: list[int] = []  # those in hand, read or not
     troubles: list[MessageText] = []  # for the person
+    is_hampered: bool = False  # a provider failed, so finding nothing proves nothing
+    dead_end: MessageText = ""  # why the web has given the run nothing to read so far
 
 
 class Listing(BaseModel):

@@ -104,7 +104,7 @@ def print_outcome(
         console.print(f"Answer: {query.answer}{' (not confirmed)' if query.answer_is_doubtful else ''}")
     for message in filter(None, (research_pass.error, *research_pass.other_troubles)):
         console.print(message)
-    if research_pass.status in control.RESUMABLE:
+    if research_pass.can_resume:
         console.print(f"The run is {research_pass.status}. To go on: redraft resume {query.pk}")
     elif research_pass.status != Status.COMPLETE:
         console.print(f"The run ended as: {research_pass.get_status_display().lower()}.")

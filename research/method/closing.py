@@ -41,8 +41,8 @@ def finish(run: Run) -> None:
             return
     if not progress.minimal:
         draft = replace(draft, open_questions=_open_questions(run, draft.sections))
-    is_capped = progress.ending == "budget" or progress.was_capped
-    run.outcome = "partial" if is_capped or any(c.state == State.UNCHECKED for c in draft.claims) else "complete"
+    is_cut_short = progress.ending == "budget" or progress.was_capped or progress.unresearched
+    run.outcome = "partial" if is_cut_short or any(c.state == State.UNCHECKED for c in draft.claims) else "complete"
     if draft != run.draft or not progress.minimal:
         run.commit(Revision(kind="report", draft=draft))
 

@@ -42,6 +42,7 @@ def record(run: Run, inquiry: Inquiry, answer: Answer) -> None:
     progress.inquiries.remove(inquiry)
     facts = unknown(answer.facts, run.facts)
     progress.barren = 0 if facts else progress.barren + 1
+    progress.unresearched += inquiry.is_hampered and not facts
     if not inquiry.question:
         return
     finding = Finding(
@@ -64,6 +65,8 @@ def surviving_failure(run: Run, inquiry: Inquiry) -> Iterator[None]:
         yield
     except JobFailed as error:
         is_last_hope = run.progress.barren + 1 >= min(BARREN_LIMIT, run.questions)
+        if inquiry.is_hampered:  # another's searches may have got through before a provider blocked
+            is_last_hope &= not any(other.question for other in run.progress.inquiries if other is not inquiry)
         if not run.facts and is_last_hope and run.progress.ending not in ("budget", "asked"):
             raise RunFailed(str(error)) from error
         run.progress.note_troubles([str(error)])

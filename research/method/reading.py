@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from research.evidence.facts import Passage
 from research.evidence.lookups import Errand, Haul, Lookup, Stretches
-from research.method.jobs import Inputs, Jobs
+from research.method.jobs import Inputs, JobFailed, Jobs
 from research.method.state import Inquiry, Run
 from research.text.words import count_words, estimate_tokens
 
@@ -20,7 +20,11 @@ class Found(NamedTuple):
 
 def search(run: Run, jobs: Jobs, inquiry: Inquiry) -> Found:
     lookups = inquiry.lookups or [Lookup(tool="search", text=inquiry.question)]
-    return look(run, jobs, inquiry, lookups, turn=0)
+    try:
+        return look(run, jobs, inquiry, lookups, turn=0)
+    except JobFailed:
+        inquiry.is_hampered = True
+        raise
 
 
 def look(run: Run, jobs: Jobs, inquiry: Inquiry, lookups: list[Lookup], turn: int) -> Found:
@@ -35,6 +39,8 @@ def look(run: Run, jobs: Jobs, inquiry: Inquiry, lookups: list[Lookup], turn: in
     haul = Haul.model_validate(jobs.result(f"{inquiry.key}/search{turn + 1}", "search", errand))
     if len(inquiry.taken) == turn:
         progress.note_troubles(haul.troubles)
+        inquiry.is_hampered |= haul.is_hampered and not turn
+        progress.dead_end = "" if progress.stretches or haul.passages else haul.dead_end or progress.dead_end
         inquiry.taken.append(_take(run, haul, tokens, is_aimed=bool(inquiry.only_source)))
     return Found([haul.passages[index] for index in inquiry.taken[turn]], haul.notes)
 

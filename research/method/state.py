@@ -16,7 +16,18 @@ from research.text.quotes import source_of
 Ending = Literal["", "cap", "covered", "nothing_new", "budget", "asked"]
 MOST_SECTIONS = 12
 # What a pass is for and how it ended. These mean the same in every version of the method.
-_LASTING = ("focus", "awaiting_review", "clarify", "minimal", "was_capped", "asked", "rechecks", "ending", "troubles")
+_LASTING: tuple[str, ...] = (
+    "focus",
+    "awaiting_review",
+    "clarify",
+    "minimal",
+    "was_capped",
+    "asked",
+    "rechecks",
+    "ending",
+    "troubles",
+)
+_LASTING += ("unresearched", "dead_end")
 
 
 class PlanItem(BaseModel):
@@ -38,6 +49,7 @@ class Inquiry(BaseModel):
     question: str = ""
     lookups: list[Lookup] = []
     only_source: int | None = None
+    is_hampered: bool = False  # its first search failed, or a provider did
     taken: list[list[int]] = []  # for each turn of look-ups, which of the passages found are its to read
 
 
@@ -90,6 +102,8 @@ class Progress(BaseModel):
     covered: list[str] = []  # sections of which the model has nothing more to ask
     ending: Ending = ""
     troubles: list[MessageText] = []
+    unresearched: int = 0  # questions that found nothing while searching was failing
+    dead_end: MessageText = ""  # why there has been nothing to read, if that can be mended
 
     unrevised: dict[str, list[int]] = {}  # by section, the answers that are not in it yet
     turns_open: list[Turn] = []

@@ -35,8 +35,8 @@ def _retry(run: Run, wish: Wish) -> None:
     progress = run.progress
     if not run.facts:
         progress.extra_questions += progress.barren
-        progress.barren, progress.troubles = 0, []
-        progress.ending = "" if progress.ending == "cap" else progress.ending
+        progress.barren, progress.unresearched, progress.troubles, progress.dead_end = 0, 0, [], ""
+        progress.ending = "" if progress.ending in ("cap", "nothing_new") else progress.ending
 
 
 def _instruct(run: Run, wish: Wish) -> None:

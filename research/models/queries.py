@@ -167,6 +167,12 @@ class Pass(models.Model):
         return [*self.progress.rechecks, *(sentence_id for ids in wished for sentence_id in ids)]
 
     @property
+    def can_resume(self) -> bool:
+        if self.status == Status.NO_EVIDENCE:
+            return bool(self.progress.dead_end) and self.progress.ending in ("cap", "nothing_new")
+        return self.status in (Status.PAUSED, Status.FAILED)
+
+    @property
     def other_troubles(self) -> list[str]:
         """Those that `error` does not spell out already."""
         return [trouble for trouble in self.progress.troubles if trouble not in self.error]

@@ -16,7 +16,7 @@ from research.llm.builtin.status import read_status
 from research.llm.errors import ModelRefused
 from research.llm.trial import try_endpoint
 from research.sources.web.scope import Scope
-from research.sources.web.search import SearchFailed, search
+from research.sources.web.search import Searcher, SearchFailed
 from research.tools.webcache import search_settings
 
 _COMMON_SEARCH = "history of the printing press"
@@ -67,7 +67,7 @@ def try_searches() -> list[Result]:
 
 def _try_search(providers: tuple[str, ...]) -> Result:
     try:
-        hits = search(_COMMON_SEARCH, Scope(), replace(search_settings(), providers=providers), lambda *turn: None)
+        hits = Searcher(replace(search_settings(), providers=providers)).search(_COMMON_SEARCH, Scope())
     except SearchFailed as failure:
         return Result(False, str(failure))
     if not hits:

@@ -83,6 +83,8 @@ def build_report(query: Query, revision: DraftRevision, texts: dict[str, str] | 
 def why_partial(revision: DraftRevision) -> str:
     if any(claim.state == State.UNCHECKED for claim in revision.draft.claims):
         return "Some sentences could not be checked, and are marked so."
+    if revision.query.passes.filter(status=Status.PARTIAL, progress_data__unresearched__gt=0).exists():
+        return "Searching failed, so some questions were not researched."
     return "The research stopped at its cap on tokens, money or time."
 
 

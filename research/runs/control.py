@@ -10,8 +10,7 @@ from research.engine.status import locked, set_status
 from research.models import Job, Pass, Status
 from research.models.queries import UNDER_WAY
 from research.refusal import Refused
-
-RESUMABLE = (Status.PAUSED, Status.FAILED)
+from research.tools.rests import note_mended
 
 
 def pause(query_id: UUID) -> None:
@@ -23,7 +22,10 @@ def pause(query_id: UUID) -> None:
 def resume(query_id: UUID) -> None:
     with locked(query_id) as query:
         if query.current_pass.status not in (Status.QUEUED, Status.RUNNING):
-            _expect(query.current_pass, RESUMABLE, _("Only a paused or failed run can resume."))
+            if not query.current_pass.can_resume:
+                raise Refused(_("Only a paused or failed run can resume."))
+            if query.current_pass.status != Status.PAUSED:
+                note_mended()
             go_on(query.current_pass)
 
 

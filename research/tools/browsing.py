@@ -1,5 +1,6 @@
 """An errand's visit to the web: all of its searches at once, and then all of their pages."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
@@ -10,6 +11,7 @@ from research.models import Lead, Pass, Query, Source
 from research.sources.web.pages import Page
 from research.sources.web.scope import Scope
 from research.sources.web.search import Hit, Offline, SearchFailed
+from research.text.messages import Message
 from research.tools import webcache
 from research.tools.recording import page_entry, record
 from research.tools.shelf import Shelf
@@ -25,6 +27,7 @@ class Visit:
     unread: dict[str, list[Hit]] = field(default_factory=dict)  # by query, the hits that there was no room for
     failures: dict[str, SearchFailed] = field(default_factory=dict)  # by query
     unsent: list[str] = field(default_factory=list)  # the queries that the provider's pace left no time for
+    dead_end: str = ""  # why the searches gave no page to read
 
 
 def browse(shelf: Shelf, queries: list[str], addresses: list[str]) -> Visit:
@@ -52,7 +55,28 @@ def browse(shelf: Shelf, queries: list[str], addresses: list[str]) -> Visit:
     visit.found += [held[url] for url in urls if url in held][:PAGES_AN_ERRAND]
     left = set(urls) - {*fetched, *held}
     visit.unread = {query: [hit for hit in found if hit.url in left] for query, found in hits.items()}
+    if hits and not any(page.text_id for page in visit.found):
+        visit.dead_end = _dead_end(shelf.query)
     return visit
+
+
+def _dead_end(query: Query) -> str:
+    pages = query.sources.filter(kind=Source.Kind.PAGE)
+    if not query.leads.exists():
+        return Message(
+            "searches_empty",
+            "Every search came back empty. Check the search provider with `redraft doctor`, then resume; or ask again "
+            "with fewer limits on sites and dates.",
+        )
+    if not pages.exists() or pages.exclude(text=None).exists():
+        return ""
+    reason = Counter(page.reason for page in pages.only("reason")).most_common(1)[0][0]
+    return Message(
+        "pages_unreadable",
+        "Searches found pages, but none could be fetched. Most often: %(reason)s Check the network with "
+        "`redraft doctor`, then resume.",
+        reason=reason,
+    )
 
 
 def scope_of(shelf: Shelf) -> Scope:

@@ -46,7 +46,8 @@ def run_errand(research_pass: Pass, errand: Errand) -> Haul:
     pages = [*desk.visit.opened.values(), *desk.visit.found]
     haul.sources = list(dict.fromkeys([*(passage.source_id for passage in haul.passages), *(p.pk for p in pages)]))
     haul.notes = list(dict.fromkeys(note for outcome in outcomes for note in outcome.notes))
-    haul.troubles = troubles
+    haul.troubles, haul.is_hampered = troubles, bool(desk.visit.failures)
+    haul.dead_end = "" if haul.passages else desk.visit.dead_end
     return haul
 
 

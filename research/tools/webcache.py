@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import astuple, replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from hashlib import sha256
 
@@ -19,7 +19,8 @@ from research.models.sources import description_of
 from research.sources.reading import Reading
 from research.sources.web.pages import GRACE, Page, PageReader
 from research.sources.web.scope import Scope
-from research.sources.web.search import Hit, SearchFailed, SearchSettings, most_at_once, search
+from research.sources.web.search import Hit, Searcher, SearchFailed, SearchSettings
+from research.tools import rests
 
 SEARCH_FRESH = timedelta(hours=6)
 PAGE_FRESH = timedelta(hours=24)
@@ -61,12 +62,13 @@ class Searches:
         recent = CachedSearch.objects.filter(fetched__gt=timezone.now() - SEARCH_FRESH)
         rows = recent.in_bulk([] if fresh else self._keys.values())
         self._cached = {text: list(map(_as_hit, rows[key].hits)) for text, key in self._keys.items() if key in rows}
-        missing = [text for text in texts if text not in self._cached][: most_at_once(search_settings())]
+        searcher = Searcher(search_settings(), _wait_on_own_thread, rests.GATES)
+        missing = [text for text in texts if text not in self._cached][: searcher.most_at_once()]
+        if missing:
+            rests.share_rests()
         self.unsent = [text for text in texts if text not in self._cached and text not in missing]
         pool = ThreadPoolExecutor(max(1, len(missing)))
-        self._asked = {
-            text: pool.submit(search, text, scope, search_settings(), _wait_on_own_thread) for text in missing
-        }
+        self._asked = {text: pool.submit(searcher.search, text, scope) for text in missing}
         pool.shutdown(wait=False)
 
     def results(self, patience: float | None = None) -> tuple[dict[str, list[Hit]], dict[str, SearchFailed]]:
@@ -80,6 +82,8 @@ class Searches:
                 hits |= {text: future.result()} if future in done else {}
             except SearchFailed as failure:
                 failures[text] = failure
+        if self._asked:
+            rests.share_rests()
         rows = {self._keys[text]: list(map(_as_row, found)) for text, found in hits.items() if found}
         _overwrite(CachedSearch, [CachedSearch(key, rows[key], timezone.now()) for key in sorted(rows)])
         hits |= self._cached
@@ -106,15 +110,17 @@ def read_pages(
         if scope.permits(keys[row.key]) and scope.permits(row.final_url) and scope.is_recent(row.published)
     }
     missing = [url for url in urls if url not in pages]
+    reader = _reader(settings.REDRAFT_PRIVATE_HOSTS, rests.last_mended())
     release_connection()
-    read = _reader(settings.REDRAFT_PRIVATE_HOSTS).read_many(missing, scope, patience, _keep_late, grace)
+    read = reader.read_many(missing, scope, patience, _keep_late, grace)
     _keep(read)
     pages |= {page.url: page for page in read}
     return [pages[url] for url in urls]
 
 
 @lru_cache(maxsize=1)
-def _reader(private_hosts: tuple[str, ...]) -> PageReader:
+def _reader(private_hosts: tuple[str, ...], mended: datetime | None) -> PageReader:
+    """A new one after each mending, as it remembers the sites that failed."""
     return PageReader(private_hosts, _wait_on_own_thread)
 
 

@@ -7,10 +7,14 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from django.utils import timezone
 
+from research.method.options import choose_options
 from research.models import CachedPage, CachedSearch, Job
-from research.sources.web import search
+from research.reports.citations import build_report
+from research.runs import control
+from research.sources.web import gates
 from research.sources.web.providers import duckduckgo
-from research.tools import webcache
+from research.sources.web.search import new_gates
+from research.tools import rests, webcache
 from tests.driving import begin, research, work
 
 pytestmark = pytest.mark.usefixtures("db", "standins")
@@ -18,7 +22,7 @@ pytestmark = pytest.mark.usefixtures("db", "standins")
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr(search, "BACK_OFF_SECONDS", (0, 0))
+    monkeypatch.setattr(gates, "SHORT_RESTS", (0.01, 0.02))
     monkeypatch.setattr(duckduckgo, "INTERVAL_SECONDS", 0)
 
 
@@ -40,6 +44,52 @@ def test_when_every_search_is_empty_the_first_draft_is_not_the_report(standins):
     assert "No evidence was found" in query.current_pass.error
 
 
+@pytest.mark.parametrize("questions", [2, 8])
+@pytest.mark.parametrize(
+    "cause", ["Every search came back empty", "none could be fetched. Most often: The site is out"]
+)
+def test_a_web_that_gives_nothing_is_named_and_the_run_resumes_once_it_is_mended(
+    standins, signed_in, owner, cause, questions
+):
+    if "empty" in cause:
+        standins.web.results = []
+    else:
+        standins.web.pages = {"/robots.txt": (503, "")}
+    query = research(owner, questions=questions)
+    assert cause in query.current_pass.error
+    assert "Reword" not in query.current_pass.error
+    assert 'id="resume"' in signed_in.get(query.get_absolute_url()).text
+    standins.web.results, standins.web.pages = None, {}
+    control.resume(query.pk)
+    query = work(query)
+    assert query.status == "complete"
+    assert sum(bool(pair.facts) for pair in query.qa_pairs.all()) == questions
+
+
+@pytest.mark.parametrize(("provider", "route", "status"), [("duckduckgo", "/html/", 202), ("searxng", "/search", 429)])
+def test_a_provider_that_blocks_after_four_searches_gets_three_more_and_the_report_is_partial(
+    standins, settings, provider, route, status
+):
+    settings.REDRAFT_SEARCH = (provider,)
+    standins.web.search_statuses = [200] * 4 + [status] * 1000
+    query = research(options=choose_options("standard"))
+    assert len(asked_at(standins, route)) == 4 + 3
+    assert query.status == "partial"
+    assert "not researched" in build_report(query, query.report).partial
+    assert any("limiting searches" in trouble for trouble in query.current_pass.progress.troubles)
+
+
+def test_a_block_holds_for_other_processes_until_a_person_resumes(standins, monkeypatch):
+    standins.web.search_statuses = [429] * 3
+    assert research().status == "failed"
+    monkeypatch.setattr(rests, "GATES", new_gates())
+    query = research()
+    assert (query.status, len(asked_at(standins, "/search"))) == ("failed", 3)
+    assert "left alone" in query.current_pass.error
+    control.resume(query.pk)
+    assert work(query).status == "complete"
+
+
 def test_a_throttled_search_is_tried_again(standins, settings):
     settings.REDRAFT_SEARCH = ("duckduckgo",)
     standins.web.search_statuses = [200, 202, 202]  # the first is for the planner, and a question makes two
@@ -50,7 +100,7 @@ def test_a_throttled_search_is_tried_again(standins, settings):
 
 def test_a_provider_that_stays_throttled_gives_way_to_the_next(standins, settings):
     settings.REDRAFT_SEARCH = ("duckduckgo", "searxng")
-    standins.web.search_statuses = [202] * 3 + [200] + [202] * 3
+    standins.web.search_statuses = [202, 200, 202]
     lookups = [{"tool": "search", "source": "", "text": "heat pumps"}]
     asked = {"question": "Who has heat pumps?", "lookups": lookups, "covered": False}
     standins.model.script = lambda request: asked if request.task == "question" else None

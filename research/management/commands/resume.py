@@ -11,9 +11,10 @@ from research.engine.worker import exit_now
 from research.management.base import RedraftCommand
 from research.management.following import follow, print_outcome
 from research.models import Pass, Query, Status
+from research.models.queries import FINISHED
 from research.runs import control
 
-_UNFINISHED = (*control.RESUMABLE, Status.RUNNING, Status.QUEUED)
+_UNFINISHED = (Status.PAUSED, Status.FAILED, Status.RUNNING, Status.QUEUED)
 
 
 class Command(RedraftCommand):
@@ -25,7 +26,7 @@ class Command(RedraftCommand):
 
     def handle(self, *args: Any, **given: Any) -> None:
         query = _find(given["id"])
-        if query.current_pass.status in _UNFINISHED:
+        if query.current_pass.status in _UNFINISHED or query.current_pass.can_resume:
             if settings.EMBEDDED:
                 Pass.objects.filter(pk=query.current_pass.pk).update(held_until=timezone.now() + LEASE)
             control.resume(query.pk)
@@ -38,9 +39,8 @@ def _find(query_id: UUID | None) -> Query:
         query = Query.objects.filter(pk=query_id, deleted=None).first()
     else:
         latest_passes = Pass.objects.values("query").annotate(latest=Max("pk")).values("latest")
-        unfinished = (
-            Pass.objects.filter(pk__in=latest_passes, status__in=_UNFINISHED, query__deleted=None).order_by("pk").last()
-        )
+        passes = Pass.objects.filter(pk__in=latest_passes, query__deleted=None).exclude(status__in=FINISHED)
+        unfinished = next((one for one in passes.order_by("-pk") if one.status in _UNFINISHED or one.can_resume), None)
         query = unfinished.query if unfinished else None
     if query is None:
         missing = f"No run has the id {query_id}." if query_id else "No run is interrupted."

@@ -42,6 +42,7 @@ def begin_later_pass(query: Query, kind: str, progress: Progress, **changes: Any
     if progress.minimal:  # it fills no gaps, so a report that stopped at its cap stays partial
         earlier = query.passes.filter(status__in=FINISHED).latest("pk").progress
         progress.was_capped = earlier.was_capped or earlier.ending == "budget"
+        progress.unresearched = earlier.unresearched
     first = query.passes.earliest("pk")
     max_cost = first.max_cost if tariffs().main.is_known else None
     options = first.options.model_copy(update={"whole_draft": False, "review_plan": False} | changes)

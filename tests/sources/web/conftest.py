@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from research.sources.web import search
+from research.sources.web import gates, search
 from tests.standins.web import Web
 
 
@@ -77,4 +77,5 @@ def lookups(monkeypatch):
 def pauses(monkeypatch):
     taken = []
     monkeypatch.setattr(search, "sleep", taken.append)
+    monkeypatch.setattr(gates, "time", lambda: sum(taken))
     return taken

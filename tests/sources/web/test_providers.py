@@ -8,7 +8,7 @@ import pytest
 
 from research.sources.web.providers import base
 from research.sources.web.scope import Scope
-from research.sources.web.search import PROVIDERS, Hit, SearchFailed, SearchSettings, search
+from research.sources.web.search import PROVIDERS, Hit, Searcher, SearchFailed, SearchSettings
 from tests.standins.web import send
 
 KEY = "key-that-must-stay-secret"
@@ -57,7 +57,7 @@ def ask(site):
 
         site.handlers["/search"] = answer
         settings = SearchSettings((provider,), site.url, key, key, addresses={provider: f"{site.url}/search"})
-        return search(query, scope or Scope(), settings, lambda name, seconds: None)
+        return Searcher(settings).search(query, scope or Scope())
 
     return ask
 
@@ -81,7 +81,6 @@ def test_no_results_is_an_empty_list(ask, provider):
         ("duckduckgo", 200, '<div class="anomaly-modal__title">Select the ducks</div>'),
         ("duckduckgo", 200, '<form id="challenge-form"></form>'),
         ("searxng", 429, "Too Many Requests"),
-        ("searxng", 200, {"results": [], "unresponsive_engines": [["google", "CAPTCHA"]]}),
         ("brave", 429, brave_error("RATE_LIMITED")),
         ("tavily", 429, {"detail": {"error": "Too many requests."}}),
         *[(provider, 503, "") for provider in PROVIDERS],
@@ -91,7 +90,13 @@ def test_throttling_and_outages_are_retried_then_called_passing(ask, site, provi
     with pytest.raises(SearchFailed, match="Wait") as failure:
         ask(provider, body, status)
     assert failure.value.passing
-    assert len(site.headers) == 3
+    assert len(site.headers) == 2
+
+
+def test_searxng_with_its_engines_down_is_not_taken_for_no_results(ask):
+    with pytest.raises(SearchFailed, match="engines") as failure:
+        ask("searxng", {"results": [], "unresponsive_engines": [["google", "CAPTCHA"]]})
+    assert failure.value.passing
 
 
 @pytest.mark.parametrize(
@@ -172,7 +177,7 @@ def brave_limits(limit, remaining):
 def test_brave_is_asked_again_when_its_window_resets(ask, pauses, headers):
     with pytest.raises(SearchFailed, match="limiting"):
         ask("brave", brave_error("RATE_LIMITED"), 429, headers=headers)
-    assert pauses == [2, 2]
+    assert pauses == [2]
 
 
 def test_a_month_with_no_searches_left_is_a_spent_quota(ask, site):
@@ -196,5 +201,5 @@ def test_a_slow_duckduckgo_is_not_taken_for_a_missing_network(site, monkeypatch)
     site.handlers["/api"] = lambda request: site.released.wait()
     settings = SearchSettings(("duckduckgo",), addresses={"duckduckgo": f"{site.url}/api"})
     with pytest.raises(SearchFailed, match="in time") as failure:
-        search("pumps", Scope(), settings, lambda name, seconds: None)
+        Searcher(settings).search("pumps", Scope())
     assert failure.value.passing

@@ -4,37 +4,37 @@ import pytest
 
 from research.sources.web.providers.base import fit
 from research.sources.web.scope import Scope
-from research.sources.web.search import SearchFailed, SearchSettings, search
+from research.sources.web.search import Searcher, SearchFailed, SearchSettings
 from tests.standins.web import send
 
 
 def run(url, *providers, scope=None, turns=None):
     settings = SearchSettings(providers, searxng_url=f"{url}/", addresses={"duckduckgo": f"{url}/html/"})
     turns = [] if turns is None else turns
-    return search("heat pumps", scope or Scope(), settings, lambda *turn: turns.append(turn))
+    return Searcher(settings, lambda *turn: turns.append(turn)).search("heat pumps", scope or Scope())
 
 
-def test_throttled_twice_then_answered_is_one_successful_search(site, pauses):
-    site.search_statuses, turns = [202, 202], []
+def test_throttled_once_then_answered_is_one_successful_search(site, pauses):
+    site.search_statuses, turns = [202], []
     assert len(run(site.url, "duckduckgo", turns=turns)) == 6
-    assert pauses == [0.5, 1.5]
-    assert turns == [("duckduckgo", 2.0)] * 3
+    assert pauses == [2]
+    assert turns == [("duckduckgo", 2.0)] * 2
 
 
-def test_a_provider_that_stays_throttled_gives_way_to_the_next(site):
-    site.search_statuses, turns = [202] * 3, []
+def test_a_provider_that_throttles_gives_way_to_the_next_at_once(site):
+    site.search_statuses, turns = [202], []
     assert len(run(site.url, "duckduckgo", "searxng", turns=turns)) == 6
     assert turns[-1] == ("searxng", 0)
 
 
 def test_when_all_fail_each_cause_is_named(site):
-    site.search_statuses = [202, 202, 202, 403]
+    site.search_statuses = [202, 403] * 2
     with pytest.raises(SearchFailed, match=r"DuckDuckGo is limiting.*search\.formats.*“bing” is not") as failure:
         run(site.url, "duckduckgo", "searxng", "bing")
     assert failure.value.passing
 
 
-@pytest.mark.parametrize(("asked", "taken"), [("3", [3, 3]), ("600", [])])
+@pytest.mark.parametrize(("asked", "taken"), [("3", [3]), ("600", [])])
 def test_a_short_retry_after_is_honoured_and_a_long_one_is_not_waited_for(site, pauses, asked, taken):
     site.handlers["/search"] = lambda request: send(request, 429, "", {"Retry-After": asked})
     with pytest.raises(SearchFailed, match="limiting"):

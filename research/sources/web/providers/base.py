@@ -44,17 +44,17 @@ class Hit:
 class SearchFailed(Exception):
     """Names cause and cure. `passing` means throttled or down, so worth trying again later."""
 
-    def __init__(self, message: str, passing: bool = False) -> None:
+    def __init__(self, message: str, passing: bool = False, retry_after: float = 0) -> None:
         super().__init__(message)
-        self.passing = passing
+        self.passing, self.retry_after = passing, retry_after
 
 
 class Busy(SearchFailed):
-    """Throttled or briefly out of order: worth trying again in a moment."""
+    """Throttled, which `is_block`, or out of order. The provider is given a rest."""
 
-    def __init__(self, message: str, retry_after: float = 0) -> None:
-        super().__init__(message, passing=True)
-        self.retry_after = retry_after
+    def __init__(self, message: str, retry_after: float = 0, *, is_block: bool = True) -> None:
+        super().__init__(message, True, retry_after)
+        self.is_block = is_block
 
 
 class Unreachable(SearchFailed):
@@ -161,6 +161,7 @@ def check_status(provider: str, status: int, headers: Mapping[str, str]) -> None
                 status=status,
             ),
             wait,
+            is_block=False,
         )
     if status != 200:
         raise SearchFailed(

@@ -32,12 +32,13 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
         )
     reply = base.read_json(NAME, response)
     if not reply["results"] and reply.get("unresponsive_engines"):
-        raise base.Busy(
+        raise base.SearchFailed(  # it rests its engines itself, and another query may find something
             Message(
                 "searxng_engines_down",
                 "The engines behind %(name)s are blocked or down. Wait, or enable more in its settings.yml.",
                 name=NAME,
-            )
+            ),
+            passing=True,
         )
     return [
         base.make_hit(*map(result.get, ("url", "publishedDate", "title", "content"))) for result in reply["results"]
