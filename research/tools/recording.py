@@ -57,7 +57,9 @@ def page_entry(page: Page) -> Entry:
 
 
 def document_entry(document: Document) -> Entry:
-    return Entry.of_document(document, fingerprint_if_long(document.text.content))
+    """With its text, to be compared."""
+    content = document.text.content
+    return replace(Entry.of_document(document, fingerprint_if_long(content)), content=content, reason="")
 
 
 def record_readables(query: Query, readables: Iterable[Readable]) -> None:
