@@ -16,11 +16,13 @@ _LEAST_CHANCE, _SUREST = 0.01, 0.999999
 _LONGEST = 3000  # characters; the model was trained on fewer, and its memory grows with their square
 
 
-def rule(case: Case, entails: Entails) -> Verdict | None:
+def rule(case: Case, entails: Entails, language: str) -> Verdict | None:
     """None for what the model cannot tell: whether two sources conflict, and anything that is not English."""
     claim = assertion(case.claim)
     premise = excerpt(claim, [re.sub("[«»]", "", quote) for quote in case.evidence])
-    if (case.is_copy and case.rival) or not (_is_english(claim) and _is_english(premise)):
+    # The report's language comes first, as names can make a short English sentence look foreign.
+    is_english = (language == "en" or _is_english(claim)) and _is_english(premise)
+    if (case.is_copy and case.rival) or not is_english:
         return None
     if len(claim) + len(premise) > _LONGEST:
         return Verdict(kind="fails")

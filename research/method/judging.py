@@ -45,7 +45,7 @@ def judge(model: Model, brief: Brief, step: Step, inputs: Inputs, store: Verdict
     present = {REQUEST, *(sentence["id"] for sentence in inputs["text"])}
     known = {key: verdict for key, verdict in known.items() if present.issuperset(verdict.get("premises", ()))}
     for case in inputs["cases"]:
-        if step.rule and case["key"] not in known and (ruled := step.rule(Case(**case), model.entails)):
+        if step.rule and case["key"] not in known and (ruled := step.rule(Case(**case), model.entails, brief.language)):
             known[case["key"]] = ruled.model_dump()
             store.keep({case["key"]: known[case["key"]]})
     fresh = [case for case in inputs["cases"] if case["key"] not in known]

@@ -45,7 +45,7 @@ class Step:
     is_shown: bool = False  # on the page, while it is being written
     echo: Callable[[Inputs], Inputs] | None = None  # what of the inputs, as they were cut, goes with the reply
     verdict: Callable[[Inputs, Inputs], Verdict] | None = None  # a judge's: reads one ruling, given the inputs
-    rule: Callable[[Case, Entails], Verdict | None] | None = None  # a judge's: spares the prompt a case
+    rule: Callable[[Case, Entails, str], Verdict | None] | None = None  # a judge's: spares the prompt a case
 
     def __post_init__(self) -> None:
         assert _declared.setdefault(self.name, self) is self, f"Two steps are called {self.name}."

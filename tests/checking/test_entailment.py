@@ -13,8 +13,10 @@ from tests.method.extractive.material import NOISE, extract, picking, planned, s
 QUOTE = "«The bridge over the river was opened by the mayor and is made of steel.»"
 
 
-def kind(claim, chance, **case):
-    verdict = rule(Case(claim=claim, **{"evidence": [QUOTE]} | case), lambda premise, claim: {"entailment": chance})
+def kind(claim, chance, language="en", **case):
+    verdict = rule(
+        Case(claim=claim, **{"evidence": [QUOTE]} | case), lambda premise, claim: {"entailment": chance}, language
+    )
     return verdict and verdict.kind
 
 
@@ -26,12 +28,17 @@ def test_shared_words_decide_only_where_the_model_is_unsure():
 
 def test_a_contradiction_fails_however_close_its_words():
     case = Case(claim="The bridge over the river was not opened by the mayor.", evidence=[QUOTE])
-    assert rule(case, lambda premise, claim: {"entailment": 0.1, "contradiction": 0.8}).kind == "fails"
+    assert rule(case, lambda premise, claim: {"entailment": 0.1, "contradiction": 0.8}, "en").kind == "fails"
 
 
 def test_conflicts_and_other_languages_are_left_to_the_language_model():
-    assert kind("その橋は市長が開通させた。", 1) is None
+    assert kind("その橋は市長が開通させた。", 1, "ja") is None
     assert kind("The bridge is made of steel.", 1, is_copy=True, rival=["«It is made of wood.»"]) is None
+
+
+def test_a_sentence_of_an_english_report_stays_with_the_entailment_model_however_foreign_it_looks():
+    claim = "Die Brücke wurde vom Bürgermeister eröffnet und ist aus Stahl."
+    assert (kind(claim, 0), kind(claim, 0, "de")) == ("fails", None)
 
 
 def test_a_claim_too_long_to_read_is_not_confirmed():
