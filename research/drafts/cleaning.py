@@ -7,6 +7,7 @@ from collections.abc import Callable
 from research.drafts.markers import MARKER
 from research.text.formulas import readable
 from research.text.inline import CODE_SPAN, VERBATIM, literal, plain
+from research.text.numbers import WORDED_SUM, in_digits
 
 _WITHIN_PARAGRAPH = r"(?:(?!\n[ \t]*\n)[^`])"
 _FORMULA = (
@@ -55,6 +56,7 @@ def cleaned(text: str, evidence: str) -> str:
     text = _replace(_LINK, lambda link: _unlinked(link, evidence), text)
     text = _replace(_ADDRESS, lambda address: _if_stated(address, evidence), text)
     text = _replace(_WORD, lambda word: _as_in_source(word[0], evidence), text, CODE_SPAN)
+    text = _replace(WORDED_SUM, lambda sum_: in_digits(sum_, evidence), text)
     text = _replace(_FACTS_IN_PARENTHESES, lambda facts: _as_marker(facts[0], evidence), text)
     text = _replace(MARKER, lambda marker: _unless_quoted(marker[0], evidence), text)
     return _replace(_BOLD, _closable, text).strip()

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from research.checking.figures import veto, veto_derived
+from research.drafts.reply import one_line, read_markdown
 from research.text.messages import code_of
 
 MILLIONS = "(in millions of dollars, except per share amounts)"
@@ -147,3 +148,17 @@ def test_a_sum_whose_digits_were_put_into_words_is_vetoed():
     assert "$two" in veto("It cost $two million.", ["It cost $2 million."])
     assert veto_derived("It cost $two million.", ["It cost $2 million."])
     assert veto("It cost two million dollars.", ["It cost $2 million."]) == ""
+
+
+@pytest.mark.parametrize(
+    ("written", "evidence", "shown"),
+    [
+        ("It cost $two million.", "It cost $2 million.", "It cost $2 million."),
+        ("It costs €twenty-five.", "The fee is €25.", "It costs €25."),
+        ("It costs $twenty five.", "It was $20, and is $25.", "It costs $twenty five."),
+        ("It costs $two.", "It costs $2.50.", "It costs $two."),
+        ("Set $two first.", "Set $two to $2.", "Set $two first."),
+    ],
+)
+def test_a_worded_sum_gets_its_digits_back_only_where_its_source_settles_them(written, evidence, shown):
+    assert one_line(written, evidence) == read_markdown(written, evidence)[0].sentences[0].text == shown

@@ -4,8 +4,9 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from research.checking.figures.lexicon import any_of, month_names, number_words
+from research.checking.figures.lexicon import any_of, month_names
 from research.checking.figures.numerals import combine, han_parts
+from research.text.numbers import number_words
 
 _YEAR = r"(?P<year>[12]\d{3})(?![.,]?\d)"
 _HAN = "[0-9〇零一二三四五六七八九十]"

@@ -1,15 +1,14 @@
-"""Each language's words for numbers, scales and months, from the Unicode CLDR."""
+"""Each language's words for scales and months, from the Unicode CLDR."""
 
 import re
 from collections.abc import Iterable
 from functools import cache
 
 from babel import Locale, localedata
-from unicode_rbnf import RbnfEngine
+
+from research.text.numbers import UNSPACED
 
 MAJOR = ("en", "de", "fr", "es", "pt", "it", "nl", "ru")
-_UNSPACED = ("ja", "zh", "ko")  # their numerals follow rules, and need no list
-_SPELLED = (*range(101), *range(200, 1001, 100))
 _COMMON_SCALES = {"hundred": 10**2, "lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7, "dozen": 12}
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "mln": 10**6, "mil": 10**6, "b": 10**9}
 _SHORT_SCALES |= {"bn": 10**9, "bln": 10**9, "t": 10**12, "tn": 10**12, "trn": 10**12}
@@ -22,20 +21,6 @@ _DECLINED_SCALES = {
 def any_of(words: Iterable[str]) -> str:
     """A pattern for the longest of `words` that fits."""
     return "(?:" + "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word)))) + ")"
-
-
-@cache
-def number_words(language: str) -> dict[str, int]:
-    """Cardinals and ordinals up to a thousand in every gender and case, with spaces for hyphens."""
-    if language in _UNSPACED or language not in RbnfEngine.get_supported_languages():
-        return {}
-    engine, words = RbnfEngine.for_language(language), {}
-    for number in _SPELLED:
-        for name in engine.rulesets:
-            if name.startswith(("spellout-cardinal", "spellout-ordinal")):
-                word = "".join(engine.iter_format_number(number, name)).lower()
-                words[word.replace("\xad", "").replace("-", " ")] = number
-    return {word: number for word, number in words.items() if word.replace(" ", "").isalpha()}
 
 
 @cache
@@ -65,4 +50,4 @@ def month_names(language: str) -> dict[str, int]:
 
 
 def _is_listed(language: str) -> bool:
-    return bool(language) and language not in _UNSPACED and localedata.exists(language)
+    return bool(language) and language not in UNSPACED and localedata.exists(language)

@@ -6,8 +6,9 @@ from decimal import Decimal
 from functools import cache
 
 from research.checking.figures.figure import Figure
-from research.checking.figures.lexicon import any_of, number_words, scale_words
+from research.checking.figures.lexicon import any_of, scale_words
 from research.checking.figures.numerals import combine, roman_value
+from research.text.numbers import number_words
 
 # A writer counts up to about here what the evidence only lists.
 _LARGEST_COUNT = 12

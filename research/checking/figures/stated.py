@@ -7,7 +7,6 @@ from decimal import Decimal
 from research.checking.figures.clashes import clash
 from research.checking.figures.dates import Day
 from research.checking.figures.figure import Figure
-from research.checking.figures.lexicon import number_words
 from research.checking.figures.mentions import Mention
 from research.checking.figures.names import numbers_in_names
 from research.checking.figures.quotations import missing_quotation
@@ -15,6 +14,7 @@ from research.checking.figures.reading import Reading, read, read_claim
 from research.checking.figures.spelled import implied_figures
 from research.checking.figures.tables import as_written, at_scale, cells, sizes_for
 from research.text.messages import Message
+from research.text.numbers import number_words
 
 _RELEASES = re.compile(
     r"(?<![\d.$€£])(\d+)\.(\d\d?)(?: ?[-–—〜~] ?| to | through |から)(?:[A-Z][a-z]+ ?)?\1\.(\d\d?)(?!\d| ?%)"
