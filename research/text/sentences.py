@@ -15,6 +15,8 @@ _INLINE_SPAN = re.compile(
 )
 # The splitter takes any lone capital before a stop for an initial.
 _LETTERED = re.compile(r"\b(?i:phase|part|type|class|stage|plan|option|appendix|annex|series|war) [A-Z]\. (?=[A-Z])")
+# It takes a month for an abbreviation that a figure follows, even before a word.
+_AFTER_A_DATE = re.compile(r"\b(?:Jan|Feb|Mar|Apr|May|June?|July?|Aug|Sept?|Oct|Nov|Dec)\. (?=[A-Z][a-z]*[ ,])")
 # Nor does it end a sentence before a digit or a small letter, though these stops are never an abbreviation's.
 _BEFORE_A_FIGURE = re.compile(r"[。！？](?= ?[\da-z])(?![^「『（]*[」』）])")
 _DOTTED_NAME = re.compile(r"(?<=[\w\\*])\.[A-Za-z_\\]")  # "typing.Required", "ASP.NET"
@@ -26,7 +28,9 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     ends = {len(text)}
     unticked = text.replace("`", "X")  # the splitter takes all from a backtick to an apostrophe for one quotation
     boundaries = [boundary["end_index"] for boundary in sentencex.get_sentence_boundaries("en", unticked)]
-    missed = (match.end() for pattern in (_LETTERED, _BEFORE_A_FIGURE) for match in pattern.finditer(text))
+    missed = (
+        match.end() for pattern in (_LETTERED, _AFTER_A_DATE, _BEFORE_A_FIGURE) for match in pattern.finditer(text)
+    )
     for end in [*boundaries, *missed]:
         opened = next((stop for start, stop in inline if start < end < stop), None)
         if _DOTTED_NAME.match(text, end - 1):

@@ -38,3 +38,16 @@ def test_a_full_width_stop_ends_a_sentence_whatever_follows_unless_it_is_quoted(
 def test_code_and_a_later_apostrophe_do_not_hold_sentences_together():
     text = "Aim for `lock.toml`, which is new. `pip` reads it. Check your tools' support first."
     assert len(sentence_spans(text)) == 3
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Its records end on 31 May.", "Fast Cars is second."],
+        ["The lease runs to Dec.", "A renewal follows."],
+        ["It closed on Jan. 5, 2020 for good."],
+    ],
+)
+def test_a_month_ends_a_sentence_before_a_word_and_not_before_its_day(sentences):
+    text = " ".join(sentences)
+    assert [text[start:end] for start, end in sentence_spans(text)] == sentences

@@ -24,7 +24,7 @@ The request: {{ brief }}
 Answer it from these facts alone. In "reasoning", go from the facts to the answer in at most three short sentences, \
 citing each fact like this [F2]. Set "found" to false if a fact that the answer needs is missing.
 {% endif %}
-In "answer", give only what the request asks for: one name, place, number or date, or yes or no.
+In "answer", give only what the request asks for: a name, place, number or date, or yes or no, for each of its parts.
 Reply with JSON on one line: {"reasoning": "...", "found": true, "answer": "..."}
 """
 
