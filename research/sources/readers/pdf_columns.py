@@ -10,6 +10,7 @@ from research.sources.readers.pdf_shapes import HYPHEN, Phrase, Row, is_figure, 
 
 _MOST_GUTTERS = 12
 _DEEPEST = 12
+_MOST_MASTHEAD_ROWS = 6
 
 
 def zones(phrases: list[Phrase], depth: int = 0) -> list[list[Row]]:
@@ -38,11 +39,23 @@ def _splits(rows: list[Row], gutter: float) -> Iterator[tuple[int, float, int, i
     crossings = [at for at, row in enumerate(rows) if any(phrase.left < gutter < phrase.right for phrase in row)]
     for before, end in pairwise([-1, *crossings, len(rows)]):
         start = before + 1
+        start += _masthead(rows[start:end], gutter)
         # The last line of a paragraph above, or a running header far above, belongs to neither column.
         while end - start > 2 and _stands_apart(rows, start):
             start += 1
         if end - start > 1 and _are_columns(*_sides(_flat(rows[start:end]), gutter)):
             yield end - start, gutter, start, end
+
+
+def _masthead(rows: list[Row], gutter: float) -> int:
+    """How many rows at the top are no prose, and are parted from all the columns by an empty band."""
+    for count in range(min(_MOST_MASTHEAD_ROWS, len(rows) // 3), 1, -1):
+        line = rows[count][0]
+        if line.baseline - rows[count - 1][0].baseline > 2.5 * line.size:
+            above, below = (_sides(_flat(part), gutter) for part in (rows[:count], rows[count : count + 2]))
+            if all(below) and not any(_is_prose(rows_of(side)) for side in above if side):
+                return count
+    return 0
 
 
 def _stands_apart(rows: list[Row], at: int) -> bool:

@@ -134,3 +134,12 @@ def test_a_line_has_its_box_on_the_page_as_shown(turns):
     (region,) = read(saved(document), "a.pdf").regions
     assert (region.start, region.end, region.page) == (0, 34, 1)
     assert region.box == pytest.approx(ink, abs=0.008)
+
+
+def test_a_masthead_does_not_break_a_sentence_that_goes_on_in_the_next_column():
+    masthead = [(72, 760, 18, "Notices"), *column("The Gazette", "Vol. 12", "6 August 2020", x=320, top=760)]
+    left, right = (["and so the notice goes on in this way"] * 9 for _ in range(2))
+    left[-1], right[0] = "until the column ends in the middle of", "a sentence that the next one takes up"
+    reading = read(pdf(masthead + column(*left) + column(*right, x=320)), "a.pdf")
+    assert "in the middle of a sentence that" in reading.text
+    assert reading.text.index("The Gazette") < reading.text.index("and so")
