@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 
 from research.sources.readers import read_bytes
+from research.sources.readers.decoding import decode
 from research.sources.readers.headers import parse_date
 from research.sources.reading import Unreadable
 from research.text.words import printable
@@ -230,3 +231,25 @@ def test_any_jumble_of_markup_reads_as_clean_text(name):
 def test_a_title_says_when_its_document_is_not_in_force(status, title):
     fields = f"Title: Pumps\nStatus: {status}\n"
     assert read(f"{fields}\nText.", "a.txt").title == read(f"---\n{fields}---\nText.", "a.md").title == title
+
+
+@pytest.mark.parametrize("nuls", [1, 400])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Umsatz für 2024: 12 €", "utf-8"),
+        ("a,1", "utf-8"),
+        ("売上は十二億円です", "utf-8"),
+        ("José Peña, São Paulo", "cp1252"),
+        ("Это отчёт о продажах за год.", "cp1251"),
+    ],
+)
+def test_stray_nuls_do_not_change_the_encoding(text, encoding, nuls):
+    for at in range(len(text) + 1):
+        assert decode((text[:at] + "\0" * nuls + text[at:]).encode(encoding)).replace(" ", "") == text.replace(" ", "")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["Costs fell by 5%.", "Выручка выросла на 12%", "売上は十二億円です。\n"])
+def test_utf_16_needs_no_byte_order_mark(text, encoding):
+    assert decode(text.encode(encoding)) == text
