@@ -3,7 +3,8 @@
 import re
 
 from research.sources.readers.pdf_shapes import Phrase, Row, Rule
-from research.sources.readers.pdf_table import SCALE, Span, cell_text, nearest, overlap
+from research.sources.readers.pdf_table import Span, cell_text, nearest, overlap
+from research.sources.readers.table_scales import mentions_scale
 
 _PERIOD = re.compile(r"(?i)\b(?:ended|ending|as of|as at)\b|^(?:at )?[a-z]+\.? \d{1,2},$|^fiscal(?: years?)?$")
 
@@ -27,7 +28,7 @@ def column_names(rows: list[Row], columns: list[Span], levels: list[Rule]) -> li
 def _is_scale_note(row: Row, columns: list[Span], stacks: list[list[Phrase]]) -> bool:
     """One that speaks for all columns goes with the table's title."""
     text = row[0].text
-    if len(row) > 1 or not re.match(r"(?i)\((?:\S+ )?in .*\)$", text) or not SCALE.search(text):
+    if len(row) > 1 or not re.match(r"(?i)\((?:\S+ )?in .*\)$", text) or not mentions_scale(text):
         return False
     is_centred = abs((columns[1][0] + columns[-1][1]) / 2 - row[0].centre) < 20
     return len(text) > 25 or (is_centred and not any(stacks))
@@ -85,7 +86,7 @@ def _reach(
         return reaches[id(below)]
     columns = [_widened(column, stack, reaches) for column, stack in zip(columns, stacks, strict=True)]
     touched = [place for place in range(1, len(columns)) if overlap(span, columns[place]) > 0]
-    is_general = bool(_PERIOD.search(phrase.text) or SCALE.search(phrase.text))
+    is_general = bool(_PERIOD.search(phrase.text) or mentions_scale(phrase.text))
     if is_general and not others and (below or not any(stacks[1:])) and _are_alike(stacks):
         return range(1, len(columns))
     is_flush = abs(phrase.right - columns[own][1]) < phrase.size or (below and abs(below.centre - phrase.centre) < 2)

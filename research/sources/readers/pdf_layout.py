@@ -10,15 +10,15 @@ from research.sources.readers.pdf_margins import drop_running_lines
 from research.sources.readers.pdf_prose import Paragraph, Style, blocks_of, line_of, paragraph_of
 from research.sources.readers.pdf_shapes import Box, Phrase, Sheet, box_of
 from research.sources.readers.pdf_spacing import with_tables
-from research.sources.readers.pdf_table import SCALE, Table
+from research.sources.readers.pdf_table import Table
 from research.sources.readers.prose import join, one_line
+from research.sources.readers.table_scales import mentions_scale, scale_note
 from research.sources.reading import Reading, Region
 from research.text.messages import Message
 
 _LONGEST_TITLE = 140
 _INTRODUCTION = re.compile(r"(?:^|(?<=[a-z\d)]\. ))[A-Z](?:(?![a-z\d)]\. [A-Z]).){20,240}$")
 _CAPTION = re.compile(r"(?i)(?:table|tabelle|tableau|tabla|exhibit|schedule|表) ?[\dIVX]")
-_SCALE_NOTE = re.compile(r"\([^()]*\)")
 
 
 def laid_out(pages: list[list[Sheet]], gaps: tuple[Message, ...]) -> Reading:
@@ -83,7 +83,7 @@ def _titles(above: list[Paragraph]) -> list[str]:
         if below and below.top - box.bottom > 2 * paragraph.size:
             break
         is_short = len(text) <= _LONGEST_TITLE and not text.endswith((".", "。"))
-        is_short = is_short and (paragraph.is_heading or ": " not in text or bool(SCALE.search(text)))
+        is_short = is_short and (paragraph.is_heading or ": " not in text or mentions_scale(text))
         if _CAPTION.match(text):
             return [_opening(text), *titles, *([] if is_short else _scales(text))]
         if not is_short or (text.endswith(":") and titles):
@@ -102,9 +102,7 @@ def _opening(text: str) -> str:
 
 
 def _scales(text: str) -> list[str]:
-    notes = [note for note in _SCALE_NOTE.findall(text[-400:]) if SCALE.search(note)]
-    stated = re.search(r"(?i)\bin (?:thousands|millions|billions)\b[^.:;]{0,60}", text[-400:])
-    return notes[-1:] or ([f"({stated[0]})"] if stated else [])
+    return [note] if (note := scale_note(text)) else []
 
 
 def _link_tables(items: list[Paragraph | Table], earlier: Table | None) -> Table | None:

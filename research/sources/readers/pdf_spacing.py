@@ -7,8 +7,9 @@ from dataclasses import replace
 from research.sources.readers.pdf_entries import entries_of, place_of
 from research.sources.readers.pdf_headers import column_names, is_in_stub
 from research.sources.readers.pdf_shapes import YEAR, Row, Rule, box_of, is_amount, is_figure
-from research.sources.readers.pdf_table import SCALE, Span, Table, overlap
+from research.sources.readers.pdf_table import Span, Table, overlap
 from research.sources.readers.scripts import TICKED, UNTICKED
+from research.sources.readers.table_scales import mentions_scale
 
 _SENTENCE = re.compile(r"^Th(?:e|ese|is) |\w{4}\.$|as follows|following")
 _MOST_HEADER_LINES = 12
@@ -175,7 +176,7 @@ def _header(rows: list[Row], first: int, floor: int, columns: list[Span]) -> tup
         start += 1
     if start == body:
         return first, first
-    while body < first and re.fullmatch(r"\(.*\)|.*\)", rows[body][0].text) and SCALE.search(rows[body][0].text):
+    while body < first and re.fullmatch(r"\(.*\)|.*\)", rows[body][0].text) and mentions_scale(rows[body][0].text):
         body += 1
     return start, body
 

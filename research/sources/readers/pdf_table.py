@@ -7,15 +7,10 @@ from typing import NamedTuple
 
 from research.sources.readers.pdf_shapes import HYPHEN, YEAR, Box, Phrase, is_amount
 from research.sources.readers.prose import unwrap
+from research.sources.readers.table_scales import mentions_scale
 from research.sources.readers.tables import labelled
 
 Span = tuple[float, float]
-SCALE = re.compile(
-    r"\b(?:in|en) (?:\S+ )?(?:thousands?|millions?|billions?|milliers|crores?|lakhs?|Mio|Mrd|Tsd)\b"
-    r"|\(\W*(?:\w+ )?(?:thousand|million|billion)s?\b|\b(?:thousands|millions|billions) of (?:\S+ )?(?:dollars|euros)"
-    r"|(?:[$€£¥]|\b(?:USD|EUR|GBP|CHF|JPY)) ?(?:['’]?000s?|m|mn|bn|k|millions?|billions?|thousands?)\b|[単单]位",
-    re.IGNORECASE,
-)
 
 
 class Entry(NamedTuple):
@@ -84,7 +79,7 @@ class Table:
 
 def _describes_table(corner: str) -> bool:
     """The corner of a statement holds its scale or period, not a name for the labels below."""
-    return bool(SCALE.search(corner) or re.search(r"(?i)^\(.*\)$|\bended\b|\b(?:as of|at) \w+ \d|\d,$", corner))
+    return bool(mentions_scale(corner) or re.search(r"(?i)^\(.*\)$|\bended\b|\b(?:as of|at) \w+ \d|\d,$", corner))
 
 
 def cell_text(phrases: Sequence[Phrase]) -> str:

@@ -21,6 +21,12 @@ _STATED = re.compile(
     r"|((?:単位|单位)[:：] ?(?:千|百万|十億|[万億亿])[^\s()（）]{0,6})",
     re.IGNORECASE,
 )
+_MENTIONED = re.compile(
+    rf"(?:\b[ie]n (?:\S+ )?{_SIZE}|\(\W*(?:[^\W\d]+ )?{_SIZE}|\b{_SIZE} of (?:\S+ )?{_CURRENCY}"
+    rf"|(?<![a-z]){_CURRENCY} ?(?:{_SIZE}|{_SHORT}))(?!\w)|[単单]位",
+    re.IGNORECASE,
+)
+_IN_A_SENTENCE = re.compile(rf"\bin {_SIZE}(?!\w)[^.:;]{{0,60}}", re.IGNORECASE)
 _FOR_ALL = re.compile(r"\W*(?:all|tabular)\b", re.IGNORECASE)
 _LONGEST_LINE = 200
 _LONGEST_TITLE_LINE = 100
@@ -44,6 +50,19 @@ def scale_in(text: str) -> str:
     """In the document's own words, exceptions and all."""
     found = _STATED.search(text[-_LONGEST_LINE:])
     return found[found.lastindex or 0] if found else ""
+
+
+def mentions_scale(text: str) -> bool:
+    """Looser than `scale_in`, for a cell or line that may hold only a part of the note."""
+    return bool(_MENTIONED.search(text))
+
+
+def scale_note(text: str) -> str:
+    """In brackets, from anywhere near the end of a paragraph that leads to a table."""
+    ending = text[-2 * _LONGEST_LINE :]
+    if notes := [*filter(mentions_scale, re.findall(r"\([^()]*\)", ending))]:
+        return notes[-1]
+    return f"({stated[0]})" if (stated := _IN_A_SENTENCE.search(ending)) else ""
 
 
 def scale_for_all(text: str) -> str:
