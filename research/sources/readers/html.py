@@ -15,6 +15,7 @@ from research.sources.readers.html_tables import is_marked, rows_of, spell_table
 from research.sources.readers.html_text import drop_control_characters
 from research.sources.readers.limits import LONGEST_TITLE
 from research.sources.readers.links import anchors_in, links_in
+from research.sources.readers.plugs import drop_plugs
 from research.sources.readers.prose import code, heading, join, one_line
 from research.sources.readers.teasers import TEASER, invites_to_pay, is_teaser
 from research.sources.reading import Reading, Unreadable
@@ -77,6 +78,7 @@ def _prepare(tree: HtmlElement) -> None:
     drop_control_characters(tree)
     for element in tree.xpath(_NOT_PROSE):
         element.drop_tree()
+    drop_plugs(tree)
     spell_out(tree)
 
 
