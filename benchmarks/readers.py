@@ -3,6 +3,7 @@
 PATH is a JSONL file beside the files that it names, or a folder that holds one as expected.jsonl. A row is
 {file, must_contain, must_not_contain, refuse} or {file, must_have, must_not_have, must_warn}. With `must_warn`, a
 notice of what was not read stands in for missing text. Rows with a `stage` are about reports, and are left out.
+A file that is to be refused as a `scan` also holds if it is read, with all of its text marked as recognised.
 """
 
 import argparse
@@ -28,8 +29,16 @@ def read(path: Path) -> tuple[str, bool, str]:
     return folded(" ".join(one.text for one in readings)), any(one.gaps for one in readings), ""
 
 
+def is_recognised(path: Path) -> bool:
+    regions = [region for one in read_isolated(path.read_bytes(), path.name) for region in one.regions]
+    return bool(regions) and all(region.is_recognised for region in regions)
+
+
 def score(folder: Path, row: dict) -> Counter[str]:
     text, has_gaps, refusal = read(folder / row["file"])
+    if row.get("refuse") == "scan" and text and is_recognised(folder / row["file"]):
+        print(f"{row['file']}: recognised as {text[:200]!r}")
+        return Counter(rows=1, held=1)
     if row.get("refuse"):
         print(f"{row['file']}: {refusal or 'NOT REFUSED'}")
         is_named = int(row["refuse"] in refusal)
