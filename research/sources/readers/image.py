@@ -35,6 +35,21 @@ def read_image(data: bytes) -> Reading:
     return self_described(laid_out(pages, scans.gaps()))
 
 
+def picture_reading(data: bytes, crop: tuple[float, float, float, float]) -> Reading:
+    """For a picture within a document. `crop` is the share that is cut off at the left, top, right and bottom."""
+    scans = Scans()
+    try:
+        with Image.open(BytesIO(data), formats=_KINDS) as image:
+            edges = (max(0, crop[0]), max(0, crop[1]), min(1, 1 - crop[2]), min(1, 1 - crop[3]))
+            left, top, right, bottom = (round(edge * side) for edge, side in zip(edges, image.size * 2, strict=True))
+            shown = image.crop((left, top, right, bottom))
+    except (OSError, ValueError, Image.DecompressionBombError):  # a drawing, or damaged, which costs only itself
+        return Reading("")
+    if not all(shown.size):
+        return Reading("")
+    return laid_out([scans.sheets(1, partial(_page, shown, 0))], scans.gaps())
+
+
 def _page(image: Image.Image, index: int) -> Image.Image:
     """Upright as a viewer shows it, on white, and of a size that suits recognition."""
     image.seek(index)

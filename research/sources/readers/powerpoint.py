@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -80,9 +81,20 @@ def _shapes(elements: Any, part: Any, frame: _Frame, models: list[_Element]) -> 
             is_unread = kind != "sp" and not any(paragraphs)
             if is_unread and (description := attribute(about, "descr")).count(" ") > 1:
                 paragraphs = [one_line(f"Picture: {description}")]
-            yield Shape(
-                paragraphs, _box(lineage, frame), role in ("title", "ctrTitle"), role in ("ftr", "dt"), is_unread
-            )
+            is_title, is_repeated = role in ("title", "ctrTitle"), role in ("ftr", "dt")
+            recognise = partial(_picture, element, part) if kind == "pic" else None
+            yield Shape(paragraphs, _box(lineage, frame), is_title, is_repeated, is_unread, recognise)
+
+
+def _picture(shape: _Element, part: Any) -> Reading:
+    from research.sources.readers.image import picture_reading  # slow to load, and most decks need none
+
+    link = part.rels.get(attribute(shape.find("{*}blipFill/{*}blip"), "embed"))
+    if link is None or link.is_external:
+        return Reading("")
+    cuts = (attribute(shape.find("{*}blipFill/{*}srcRect"), side, "0") for side in "ltrb")
+    left, top, right, bottom = (float(cut[:-1]) / 100 if cut.endswith("%") else int(cut) / 100_000 for cut in cuts)
+    return picture_reading(link.target_part.blob, (left, top, right, bottom))
 
 
 def _framed(shape: _Element, part: Any) -> list[str]:

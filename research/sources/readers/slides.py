@@ -1,6 +1,6 @@
 """A deck as pages: each slide's shapes in reading order, then what is said about it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -21,6 +21,8 @@ class Shape(NamedTuple):
     is_title: bool = False
     is_repeated: bool = False  # such as a footer, which is read on its first slide only
     is_unread: bool = False  # a picture, or an object of another program
+    recognise: Callable[[], Reading] | None = None
+    is_recognised: bool = False
 
 
 @dataclass
@@ -37,11 +39,14 @@ def deck_reading(slides: list[Slide], fields: dict[str, str]) -> Reading:
     repeated: set[str] = set()
     for number, slide in enumerate(slides, 1):
         starts.append(length)
-        for texts, box in () if slide.is_hidden else _contents(slide, repeated):
+        if slide.is_hidden:
+            continue
+        slide.shapes = [*map(_with_picture_read, slide.shapes)]
+        for texts, box, is_recognised in _contents(slide, repeated):
             start = length
             length += sum(len(text) + 2 for text in texts)
             paragraphs += texts
-            regions.append(Region(start, length - 2, number, box))
+            regions.append(Region(start, length - 2, number, box, is_recognised=is_recognised))
     # The title property is often that of the template, or of the deck that this one was copied from.
     shown = next((slide for slide in slides if not slide.is_hidden), Slide())
     title = next((" ".join(shape.paragraphs) for shape in shown.shapes if shape.is_title), "")
@@ -50,18 +55,25 @@ def deck_reading(slides: list[Slide], fields: dict[str, str]) -> Reading:
     return replace(reading, page_starts=page_starts, regions=tuple(regions), gaps=tuple(_gaps(slides)))
 
 
-def _contents(slide: Slide, repeated: set[str]) -> Iterable[tuple[list[str], Box | None]]:
+def _with_picture_read(shape: Shape) -> Shape:
+    if not (shape.recognise and _is_missed(shape) and _is_shown(shape.box) and (picture := shape.recognise()).text):
+        return shape
+    found = [paragraph.removeprefix("# ") for paragraph in picture.text.split("\n\n")]
+    return shape._replace(paragraphs=[*shape.paragraphs, *found], is_unread=bool(picture.gaps), is_recognised=True)
+
+
+def _contents(slide: Slide, repeated: set[str]) -> Iterable[tuple[list[str], Box | None, bool]]:
     shapes = [shape for shape in slide.shapes if any(shape.paragraphs) and _is_shown(shape.box)]
     titles = [shape._replace(paragraphs=[heading(" ".join(shape.paragraphs))]) for shape in shapes if shape.is_title]
     body = _in_order([shape for shape in shapes if not shape.is_title and not shape.is_repeated])
     for shape in (*titles, *body, *(shape for shape in shapes if shape.is_repeated)):
         if not shape.is_repeated or str(shape.paragraphs) not in repeated:
             left, top, right, bottom = (round(min(max(edge, 0), 1), 4) for edge in shape.box)
-            yield list(filter(None, shape.paragraphs)), (left, top, right, bottom)
+            yield list(filter(None, shape.paragraphs)), (left, top, right, bottom), shape.is_recognised
         if shape.is_repeated:
             repeated.add(str(shape.paragraphs))
     for text in (*(f"Notes: {note}" for note in slide.notes if note), *filter(None, slide.comments)):
-        yield [text], None
+        yield [text], None, False
 
 
 def _is_shown(box: Box) -> bool:
@@ -105,5 +117,9 @@ def _gaps(slides: list[Slide]) -> Iterable[Message]:
 
 
 def _has_unread(slide: Slide) -> bool:
-    boxes = (shape.box for shape in slide.shapes if shape.is_unread and not shape.is_repeated and not slide.is_hidden)
-    return any((right - left) * (bottom - top) >= _LARGE_PICTURE for left, top, right, bottom in boxes)
+    return not slide.is_hidden and any(map(_is_missed, slide.shapes))
+
+
+def _is_missed(shape: Shape) -> bool:
+    left, top, right, bottom = shape.box
+    return shape.is_unread and not shape.is_repeated and (right - left) * (bottom - top) >= _LARGE_PICTURE

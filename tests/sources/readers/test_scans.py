@@ -2,6 +2,7 @@ from io import BytesIO
 
 import pytest
 from PIL import Image, ImageOps
+from pptx import Presentation
 from pypdfium2 import PdfDocument
 
 from research.sources.readers import pace
@@ -80,3 +81,14 @@ def test_typed_pages_are_kept_when_no_time_is_left_for_scans(monkeypatch):
     reading = read(bound(pdf(column(TYPED)), pdf([], picture=scan())), "a.pdf")
     assert reading.text == TYPED
     assert "Pages not read: 2. There was no time" in reading.gaps[0]
+
+
+def test_a_picture_on_a_slide_is_recognised_without_what_was_cropped_away():
+    deck = Presentation()
+    for data in (encoded(scan([(72, 700, 12, RENT), (72, 100, 12, "Cut off")]), "PNG"), encoded(blot(), "PNG")):
+        slide = deck.slides.add_slide(deck.slide_layouts[6])
+        slide.shapes.add_picture(BytesIO(data), 0, 0, deck.slide_width, deck.slide_height).crop_bottom = 0.5
+    reading = read(saved(deck), "a.pptx")
+    assert reading.text == RENT
+    assert [(region.page, region.is_recognised) for region in reading.regions] == [(1, True)]
+    assert "not read on slides 2." in reading.gaps[0]
