@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import replace
 from functools import cache
+from importlib.resources import files
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -61,11 +62,17 @@ def recognise_page(picture: Image.Image) -> Recognition:
 
 @cache
 def _engine() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or it reports to its maker as it loads, before it can be told not to
     import onnxruntime
     from rapidocr import RapidOCR
 
     onnxruntime.disable_telemetry_events()
+    models = files("rapidocr") / "models"
     settings = {
+        # Without a path, the library would download a model that it missed.
+        "Det.model_path": str(models / "PP-OCRv6_det_small.onnx"),
+        "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),
+        "Cls.model_path": str(models / "ch_ppocr_mobile_v2.0_cls_mobile.onnx"),
         "Global.use_cls": False,
         "Global.text_score": 0.0,
         "Global.log_level": "critical",

@@ -5,7 +5,7 @@ from PIL import Image, ImageOps
 from pptx import Presentation
 from pypdfium2 import PdfDocument
 
-from research.sources.readers import pace
+from research.sources.readers import pace, read_isolated
 from tests.sources.readers.files import column, pdf, read, refusal, saved
 
 RENT = "The rent is 84,000 a year."
@@ -92,3 +92,11 @@ def test_a_picture_on_a_slide_is_recognised_without_what_was_cropped_away():
     assert reading.text == RENT
     assert [(region.page, region.is_recognised) for region in reading.regions] == [(1, True)]
     assert "not read on slides 2." in reading.gaps[0]
+
+
+def test_recognition_leaves_no_telemetry_or_download_in_the_home_folder(monkeypatch, tmp_path):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    for name in ("HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    assert read_isolated(encoded(scan(), "PNG"), "a.png")[0].text == RENT
+    assert not [*tmp_path.glob(".cache"), *tmp_path.glob("Microsoft"), *tmp_path.rglob("*.onnx")]
