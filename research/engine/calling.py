@@ -49,8 +49,10 @@ class ConfiguredModel:
             read = estimate_tokens(prompt.system + prompt.user) * 4 // 3
             most = Usage(1, read, prompt.max_tokens, cache_write_tokens=read)
             room = self.reserve(most, client.profile.room_for(prompt))
+            # The built-in model is always silent while it reads, which is no news.
+            watcher = Watcher(watch, self.say, self.has_served_others) if self.endpoints else Watcher(watch)
             try:
-                return client.complete(prompt, self.usage, Watcher(watch, self.say, self.has_served_others), room)
+                return client.complete(prompt, self.usage, watcher, room)
             except PromptTooLong:
                 self._builtin_window = client.profile.prompt_window(prompt.routine)
                 raise

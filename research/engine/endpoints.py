@@ -26,18 +26,19 @@ def set_by_environment() -> bool:
 
 def configured_endpoints(installation: Installation | None = None) -> Endpoints | None:
     """None stands for the built-in model. A key is only ever sent to the address that was set beside it."""
+    window = settings.REDRAFT_CONTEXT_TOKENS
     if set_by_environment():
-        url, key, window = settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY, None
+        url, key = settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY
         main, fast = settings.REDRAFT_MODEL, settings.REDRAFT_FAST_MODEL
     else:
         stored = installation or Installation.current()
-        url, key, window = stored.base_url, stored.api_key, stored.context_tokens
-        main, fast = stored.model, stored.fast_model
+        url, key, main, fast = stored.base_url, stored.api_key, stored.model, stored.fast_model
+        window = window or stored.context_tokens
     if not (url or key):
         return None
 
     def endpoint(model: str) -> Endpoint:
-        return as_pasted(url, model, key, settings.REDRAFT_CONTEXT_TOKENS or window, settings.REDRAFT_CALL_SECONDS)
+        return as_pasted(url, model, key, window, settings.REDRAFT_CALL_SECONDS)
 
     service = services.service_at(endpoint("").base_url)
     usual = service if service and service.model else services.OPENAI

@@ -8,12 +8,14 @@ from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Min, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from research.connections import DATABASE_DOWN, release_connection
 from research.engine.endpoints import configured_endpoints
+from research.llm.builtin.status import runs_elsewhere
 from research.method import current_version
 from research.models import Installation, Job, Pass, Status
 
@@ -79,7 +81,9 @@ def claim() -> Job | None:
 
 
 def _fairest() -> int | None:
-    slots = model_slots(Installation.current(lock=True))  # the lock keeps the limit exact across workers
+    installation = Installation.current(lock=True)  # the lock keeps the limit exact across workers
+    is_out_of_reach = not configured_endpoints(installation) and runs_elsewhere(settings.MODEL_DIR)
+    slots = 0 if is_out_of_reach else model_slots(installation)
     running = list(Job.objects.filter(state=Job.State.RUNNING).values_list("research_pass", "role"))
     ready = claimable()
     if sum(role != Job.Role.TOOL for _, role in running) >= slots:

@@ -17,6 +17,7 @@ from research.engine.broker import nudge
 from research.engine.calling import ConfiguredModel
 from research.engine.caps import CapIsHeld, OverCap, tariff_of
 from research.engine.status import locked, set_notice, set_status
+from research.llm.builtin.launcher import RunsElsewhere
 from research.llm.errors import Interrupted, ModelRefused, ModelUnavailable
 from research.method.ports import BadReply
 from research.models import Job, Pass, Query, Status
@@ -107,7 +108,7 @@ def _count_usage(research_pass: Pass, job: Job, attempt: Attempt) -> None:
 
 def _handle(research_pass: Pass, job: Job, error: Exception) -> None:
     """Leaves the job ready to be tried again, unless it fails it."""
-    if isinstance(error, (Interrupted, *DATABASE_DOWN)):
+    if isinstance(error, (Interrupted, RunsElsewhere, *DATABASE_DOWN)):
         return
     if isinstance(error, NotYet | CapIsHeld):
         _delay(job, 1)

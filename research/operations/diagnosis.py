@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
 import redis
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -12,7 +11,7 @@ from django.utils.translation import gettext as _
 from research.engine.endpoints import Endpoints
 from research.engine.health import ping_redis
 from research.llm.builtin import catalogue
-from research.llm.builtin.status import read_status
+from research.llm.builtin.status import is_running, read_status
 from research.llm.errors import ModelRefused
 from research.llm.trial import try_endpoint
 from research.sources.web.scope import Scope
@@ -35,7 +34,7 @@ def try_models(endpoints: Endpoints | None) -> list[Result]:
 
 def builtin_model() -> Result:
     status, wanted = read_status(settings.MODEL_DIR), settings.REDRAFT_LOCAL_MODEL
-    is_loaded = bool(status.url) and status.wanted == wanted and psutil.pid_exists(status.pid)
+    is_loaded = bool(status.url) and status.wanted == wanted and is_running(settings.MODEL_DIR)
     try:
         model = catalogue.Candidate(status.name, 0) if is_loaded else catalogue.choose(wanted)
     except ModelRefused as refusal:

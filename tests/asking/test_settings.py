@@ -38,7 +38,7 @@ def test_an_empty_key_field_keeps_the_key_until_it_is_removed(admin, typed):
     assert Installation.current().api_key == ""
 
 
-@pytest.mark.parametrize("path", ["/settings/", "/settings/try/"])
+@pytest.mark.parametrize("path", ["/settings/", "/settings/try/", "/settings/models/"])
 def test_the_stored_key_never_goes_to_a_new_address(admin, typed, standins, closed_port, path):
     earlier = f"http://127.0.0.1:{closed_port}/v1"
     admin.post("/settings/", typed | {"base_url": earlier, "new_key": KEY})
@@ -53,6 +53,9 @@ def test_the_stored_key_never_goes_to_a_new_address(admin, typed, standins, clos
         {"base_url": "http://a:b@models.example"},
         {"new_key": "sk-é"},
         {"input_price": -1},
+        {"context_tokens": 8},
+        {"model": ""},
+        {"base_url": "https://YOUR-RESOURCE.openai.azure.com/openai/v1"},
     ],
 )
 def test_a_wrong_value_saves_nothing(admin, typed, wrong):
@@ -86,3 +89,27 @@ def test_the_page_says_when_the_environment_overrides_it(admin, typed, settings)
     assert "The environment sets the model" in page
     assert KEY not in page
     assert Installation.objects.values_list("model", "max_model_calls").get() == ("", 8)
+
+
+def test_the_models_of_the_typed_endpoint_are_listed_and_nothing_is_saved(admin, typed, standins):
+    page = admin.post("/settings/models/", typed | {"model": ""}).text
+    assert "lists 1 model" in page and "<option>stand-in</option>" in page
+    assert Installation.current().base_url == ""
+
+
+def test_a_list_that_cannot_be_had_says_why(admin, typed, closed_port):
+    page = admin.post("/settings/models/", typed | {"base_url": f"http://127.0.0.1:{closed_port}/v1"}).text
+    assert "could not be reached" in page
+
+
+def test_azures_target_uri_and_a_key_with_an_invisible_end_are_saved_as_meant(admin, typed):
+    pasted = "https://acme.openai.azure.com/openai/deployments/writer/chat/completions?api-version=2025-01-01"
+    admin.post("/settings/", typed | {"base_url": pasted, "model": "", "new_key": f"{KEY}\u200b"})
+    saved = Installation.objects.values_list("base_url", "model", "api_key").get()
+    assert saved == ("https://acme.openai.azure.com/openai/v1", "writer", KEY)
+
+
+def test_the_page_shows_the_service_in_use_and_its_listed_prices(admin, typed):
+    page = admin.post("/settings/", typed | {"base_url": "", "model": "", "new_key": "sk-ant-a"}, follow=True).text
+    assert "selected>Anthropic" in page
+    assert page.count("is listed at $") == 2

@@ -1,17 +1,24 @@
 """The built-in model's route, on a tiny checkpoint with random weights."""
 
 import json
+import os
 
 import numpy as np
 import pytest
+from filelock import FileLock
 from safetensors.numpy import save_file
 
+from research.engine import leases
+from research.engine.settling import Attempt, settle
 from research.llm.builtin import launcher
 from research.llm.builtin.catalogue import CANDIDATES, GB, choose, prepare
+from research.llm.builtin.status import RUNNING_LOCK, Status
 from research.llm.client import Client
 from research.llm.endpoint import Usage
 from research.llm.errors import ModelRefused
 from research.method.ports import BadReply, Prompt
+from research.models import Job
+from tests.driving import begin, work
 
 WIDTH, VOCABULARY = 64, 49152
 
@@ -75,3 +82,16 @@ def test_a_folder_without_a_model_is_named_as_the_cause(tmp_path):
     turn = launcher.take_turn(tmp_path / "models", str(tmp_path), lambda message: None)
     with pytest.raises(ModelRefused, match="holds no model"), turn:
         pass
+
+
+def test_a_worker_in_another_container_leaves_the_calls_to_the_one_that_has_the_model(db, standins, settings, tmp_path):
+    settings.MODEL_DIR, settings.OPENAI_API_KEY, settings.OPENAI_BASE_URL = tmp_path, "", ""
+    Status(container="another", pid=os.getpid(), url="http://127.0.0.1:9/v1").write(tmp_path)
+    work(begin(), until=lambda query: Job.objects.exclude(role="tool").exists())
+    with FileLock(tmp_path / RUNNING_LOCK):
+        assert leases.claim() is None
+        with pytest.raises(launcher.RunsElsewhere) as raised, launcher.take_turn(tmp_path, "", print):
+            pass
+    job = leases.claim()  # that container has gone
+    settle(Attempt(job, error=raised.value))
+    assert Job.objects.values_list("state", "faults", "research_pass__status").get(pk=job.pk) == ("ready", 0, "running")

@@ -1,7 +1,6 @@
 """What providers put on the wire, and what the client makes of it."""
 
 import itertools
-import json
 import time
 from email.utils import formatdate
 
@@ -12,17 +11,10 @@ from research.llm.endpoint import Endpoint, Usage
 from research.llm.errors import Interrupted, ModelRefused, ModelUnavailable
 from research.llm.watching import Watcher
 from research.method.ports import BadReply, Prompt, PromptTooLong
+from tests.llm.wire import error, event
 
 KEY = "key-that-must-stay-secret"
 OVER_THE_MINUTE = "Request too large for any on tokens per min (TPM): Limit 6000, Requested 10010."
-
-
-def event(finish=None, **delta):
-    return f"data: {json.dumps({'choices': [{'index': 0, 'delta': delta, 'finish_reason': finish}]})}\n\n"
-
-
-def error(**fields):
-    return json.dumps({"error": fields})
 
 
 @pytest.fixture

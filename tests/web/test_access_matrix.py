@@ -67,6 +67,7 @@ RULES = {
     "library/deleted/": {"GET": ACCOUNT},
     "healthz": {"GET": ANYONE},
     "settings/": {"GET": ADMIN, "POST": ADMIN},
+    "settings/models/": {"POST": ADMIN},
     "settings/try/": {"POST": ADMIN},
     "usage/": {"GET": ADMIN},
     "usage/queue/": {"GET": ADMIN},

@@ -10,13 +10,17 @@ from pathlib import Path
 import psutil
 from filelock import FileLock, Timeout
 
-from research.llm.builtin.status import RUNNING_LOCK, Status, read_status
+from research.llm.builtin.status import Status, is_running, read_status, runs_elsewhere, this_container
 from research.llm.endpoint import Endpoint
 from research.llm.errors import ModelRefused
 from research.text.messages import Message
 
 _DEADLINE = 1800
 _children: list[subprocess.Popen[bytes]] = []  # held, because a child lives as long as its input stays open
+
+
+class RunsElsewhere(ModelRefused):
+    """A worker leaves the job to the container that has the model, so that it is in memory only once."""
 
 
 @contextmanager
@@ -43,7 +47,15 @@ def take_turn(folder: Path, wanted: str, say: Callable[[str], None]) -> Iterator
 def _await_ready(folder: Path, wanted: str, say: Callable[[str], None]) -> Status:
     child = None
     while True:
-        running, status = _is_running(folder), read_status(folder)
+        if runs_elsewhere(folder):
+            raise RunsElsewhere(
+                Message(
+                    "builtin_elsewhere",
+                    "The built-in model is running in another container. Run this command in that one, or set a "
+                    "model on the settings page.",
+                )
+            )
+        running, status = is_running(folder), read_status(folder)
         if running and status.url and psutil.pid_exists(status.pid):
             if status.wanted != wanted:
                 raise ModelRefused(
@@ -74,16 +86,8 @@ def _await_ready(folder: Path, wanted: str, say: Callable[[str], None]) -> Statu
         time.sleep(0.25)
 
 
-def _is_running(folder: Path) -> bool:
-    try:
-        with FileLock(folder / RUNNING_LOCK, timeout=0):
-            return False
-    except Timeout:
-        return True
-
-
 def _start(folder: Path, wanted: str) -> subprocess.Popen[bytes]:
-    Status().write(folder)
+    Status(container=this_container()).write(folder)
     command = [sys.executable, "-m", "research.llm.builtin.server", str(folder), wanted]
     with (folder / "server.log").open("wb") as log:
         child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, start_new_session=True)

@@ -11,7 +11,7 @@ import xllamacpp
 from filelock import FileLock
 
 from research.llm.builtin.catalogue import choose, prepare
-from research.llm.builtin.status import RUNNING_LOCK, Status
+from research.llm.builtin.status import RUNNING_LOCK, Status, this_container
 from research.llm.errors import ModelRefused
 from research.text.messages import Message
 
@@ -20,7 +20,7 @@ _WARNINGS_ONLY = 2
 
 def main(folder: Path, wanted: str) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    status = Status(pid=os.getpid(), wanted=wanted)
+    status = Status(container=this_container(), pid=os.getpid(), wanted=wanted)
 
     def say(message: str) -> None:
         status.model_copy(update={"message": message}).write(folder)

@@ -4,6 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from research.text.messages import MessageText
@@ -12,7 +13,14 @@ RUNNING_LOCK = "running.lock"
 _FILE = "status.json"
 
 
+def this_container() -> str:
+    """Containers that share the folder share its locks, but neither loopback nor process ids."""
+    spaces = (Path("/proc/self/ns", kind) for kind in ("net", "pid"))
+    return " ".join(str(space.readlink()) for space in spaces if space.is_symlink())
+
+
 class Status(BaseModel):
+    container: str = ""
     pid: int = 0
     wanted: str = ""
     message: MessageText = ""
@@ -34,3 +42,15 @@ def read_status(folder: Path) -> Status:
         return Status.model_validate_json((folder / _FILE).read_bytes())
     except FileNotFoundError:
         return Status()
+
+
+def is_running(folder: Path) -> bool:
+    try:
+        with FileLock(folder / RUNNING_LOCK, timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+def runs_elsewhere(folder: Path) -> bool:
+    return read_status(folder).container not in ("", this_container()) and is_running(folder)
