@@ -24,7 +24,7 @@ _MOST_THREADS = 4
 
 class Recognition(NamedTuple):
     sheet: Sheet
-    doubtful_share: float  # of the writing that was found, and left out
+    is_partial: bool  # some writing was found, and left out
 
 
 class _Line(NamedTuple):
@@ -44,6 +44,17 @@ class _Line(NamedTuple):
     def length(self) -> float:
         return max(self.width, self.height)
 
+    @property
+    def is_sure(self) -> bool:
+        return self.score >= _SURE and self.height < 2 * self.width + 20
+
+    @property
+    def is_loss(self) -> bool:
+        """Of a line in a script that the model lacks, it gives nothing, or only the digits. A speck is no loss."""
+        if self.is_sure:
+            return self.width > 2 * self.height * (len(self.text) + 1)
+        return self.length > 2 * min(self.width, self.height) or sum(map(str.isalnum, self.text)) > 1
+
 
 def recognise_page(picture: Image.Image) -> Recognition:
     """A page that lies on its side or its head is turned until it reads well."""
@@ -51,13 +62,13 @@ def recognise_page(picture: Image.Image) -> Recognition:
     for turns in (0, 1, 3, 2):
         turned = picture.rotate(90 * turns, expand=True)
         found = _lines(turned)
-        sure = [line for line in found if line.score >= _SURE and line.height < 2 * line.width + 20]
+        sure = [line for line in found if line.is_sure]
         share = sum(line.length for line in sure) / (sum(line.length for line in found) or 1)
-        tries.append((share, -turns, sure, turned.size))
+        tries.append((share, -turns, sure, turned.size, any(line.is_loss for line in found)))
         if share > 0.7 or sum(line.length > 3 * min(line.width, line.height) for line in found) == 0:
             break
-    share, turns, sure, size = max(tries, key=lambda one: one[:2])
-    return Recognition(_sheet(sure, size, -turns), 1 - share if found else 0)
+    _, turns, sure, size, is_partial = max(tries, key=lambda one: one[:2])
+    return Recognition(_sheet(sure, size, -turns), is_partial)
 
 
 @cache
@@ -74,7 +85,6 @@ def _engine() -> Any:
         "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),
         "Cls.model_path": str(models / "ch_ppocr_mobile_v2.0_cls_mobile.onnx"),
         "Global.use_cls": False,
-        "Global.text_score": 0.0,
         "Global.log_level": "critical",
         "Global.max_side_len": 2 * LONGEST_SIDE,
         "Det.limit_type": "max",
@@ -89,10 +99,14 @@ def _engine() -> Any:
 def _lines(picture: Image.Image) -> list[_Line]:
     left, top, right, bottom = picture.convert("L").point(lambda level: 255 * (level < 235)).getbbox() or (0, 0, 1, 1)
     inked = ImageOps.expand(picture.crop((left, top, right, bottom)), _MARGIN, "white")
-    result = _engine()(inked)
-    if not getattr(result, "txts", None):
+    # In two steps, as the library's single one drops the lines that it cannot read, which must be owned up to.
+    engine = _engine()
+    pixels = engine.load_img(inked)
+    boxes = engine(pixels, use_det=True, use_rec=False)
+    if getattr(boxes, "boxes", None) is None or not len(boxes.boxes):
         return []
-    found = zip(result.boxes + np.array([left, top]) - _MARGIN, result.txts, result.scores, strict=True)
+    result = engine.recognize_txt(engine.crop_text_regions(pixels, boxes.boxes.astype(np.float32)))
+    found = zip(boxes.boxes + np.array([left, top]) - _MARGIN, result.txts, result.scores, strict=True)
     return [_Line(corners, text.strip(), score if text.strip() else 0) for corners, text, score in found]
 
 

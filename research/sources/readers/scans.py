@@ -11,7 +11,6 @@ from research.sources.readers.pdf_shapes import Sheet
 from research.text.messages import Message
 
 _SECONDS_TO_FINISH = 15
-_NOTABLE_DOUBT = 0.08
 
 
 class Scans:
@@ -30,10 +29,10 @@ class Scans:
         levels = picture.convert("L").histogram()
         if not any(levels[:200]):
             return []
-        sheet, doubt = recognise_page(picture)
+        sheet, is_partial = recognise_page(picture)
         if not sheet.phrases and not has_text:
             self._blank.append(number)
-        elif sheet.phrases and doubt > _NOTABLE_DOUBT:
+        elif is_partial:
             self._doubtful.append(number)
         return [sheet] if sheet.phrases else []
 
