@@ -1,5 +1,6 @@
 """A full-text index of passages, in a SQLite file of its own or in memory."""
 
+import json
 import sqlite3
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,6 +13,7 @@ from research.sources.copies import fingerprint_if_long
 from research.sources.entries import Document, Entry, entry_of
 from research.sources.index_rows import SCHEMA, VERSION, delete, store
 from research.sources.passages import Span, cut_passages, passages_of
+from research.sources.postings import holders_of
 from research.sources.ranking import Found, best_passages
 from research.text.search_words import words_sought
 
@@ -75,13 +77,12 @@ class Index:
 
     def holding(self, words: str) -> list[int]:
         """The documents that may hold these exact words, those with the most such passages first."""
-        sought = words_sought(words)
-        terms = [f'"{word.forms[0]}"' + "*" * (word.is_paired and len(word.plain) == 1) for word in sought]
-        match = (" AND " if any(word.is_paired for word in sought) else " + ").join(terms)
-        holders = """SELECT document_id FROM passage WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?)
+        holders = """SELECT document_id FROM passage WHERE id IN (SELECT value FROM json_each(?))
             GROUP BY document_id ORDER BY count(*) DESC"""
         with self._connect() as database:
-            return [document_id for (document_id,) in database.execute(holders, (match or '""',))]
+            database.execute("BEGIN")
+            rows = holders_of(database, words_sought(words)).tolist()
+            return [document_id for (document_id,) in database.execute(holders, (json.dumps(rows),))]
 
     def _connect(self) -> closing[sqlite3.Connection]:
         return closing(sqlite3.connect(self.path, timeout=_LOCK_SECONDS, isolation_level="IMMEDIATE"))

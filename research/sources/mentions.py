@@ -13,7 +13,7 @@ def name_of(title: str) -> str:
     return " ".join(word.forms[0] for word in words) if 1 < len(words) <= _LONGEST_NAME else ""
 
 
-def possible_names(terms: str) -> list[str]:
-    words = terms.split()
+def possible_names(text: str) -> list[str]:
+    words = [word.forms[0] for word in words_in(text)]
     sizes = range(2, _LONGEST_NAME + 1)
     return [" ".join(words[start : start + size]) for size in sizes for start in range(len(words) - size + 1)]

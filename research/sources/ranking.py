@@ -71,7 +71,8 @@ def _candidates(matched: list[list[Match]], factors: Weights, count: int) -> Row
             best[rows] = np.maximum(best[rows], match.scores(times, 1.0))
         scores += best
     scores *= factors
-    rows = np.flatnonzero(scores)
+    least = np.partition(scores, -count)[-count] if count < len(scores) else 0
+    rows = np.flatnonzero((scores >= least) & (scores > 0))
     return np.sort(rows[np.argsort(-scores[rows], kind="stable")[:count]])
 
 
@@ -104,8 +105,8 @@ def _best_first(found: dict[int, Found]) -> list[int]:
 
 def _follow_mentions(database: sqlite3.Connection, found: dict[int, Found], lead: Found, rows: list[int]) -> None:
     """A document that a leading one names often holds the next step of the answer, in other words."""
-    bodies = database.execute(f"SELECT body FROM words WHERE rowid {_AMONG}", (json.dumps(rows),))
-    names = [name for (body,) in bodies for name in possible_names(body)]
+    texts = database.execute(f"SELECT text FROM wording WHERE id {_AMONG}", (json.dumps(rows),))
+    names = [name for (text,) in texts for name in possible_names(text)]
     named = f"SELECT min(id) FROM document WHERE name {_AMONG} GROUP BY name HAVING count(*) = 1"
     for (document_id,) in database.execute(named, (json.dumps(names),)).fetchall():
         if document_id == lead.document_id:

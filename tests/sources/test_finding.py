@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import pytest
 
-from research.sources import copies
+from research.sources import copies, index_rows, packing
 from research.sources.index import Document, Index, rank
 from research.text.search_words import words_in, words_sought
 
@@ -150,3 +150,27 @@ def test_a_long_text_has_one_fingerprint_however_it_is_cut_up(monkeypatch):
     whole = copies.fingerprint(text)
     monkeypatch.setattr(copies, "_STRETCH", copies.re.compile(r".{1,40}\S*"))
     assert copies.fingerprint(text) == whole
+
+
+def test_a_search_gives_the_same_whichever_words_are_packed(tmp_path, monkeypatch):
+    chance = random.Random(5)
+    vocabulary = ["otter", "heron", "KT-200", "3,400", "売上高", "weir", *(f"reed{letter}" for letter in "abcdefghij")]
+
+    def words(count):
+        return " ".join(chance.choices(vocabulary, [1 / n**2 for n in range(1, len(vocabulary) + 1)], k=count))
+
+    texts = ["\n\n".join(words(90) for _ in range(size)) for size in (1, 30, 4, 12)]
+    queries = ["高", *vocabulary, *(words(3) for _ in range(20))]
+
+    def results(often):
+        monkeypatch.setattr(packing, "_OFTEN", often)
+        monkeypatch.setattr(index_rows, "RUN", 5)
+        index = Index(tmp_path / f"{often}.sqlite3")
+        index.add(Document(number, "", text) for number, text in enumerate(texts))
+        index.remove([3])
+        index.add([Document(4, "", "A weir.")])  # takes the removed one's rows
+        return [(index.search(query, 20), index.holding(query)) for query in queries]
+
+    unpacked = results(10**6)
+    assert any(hits and holders for hits, holders in unpacked)
+    assert results(1) == results(8) == unpacked
