@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from research.drafts.draft import Block, Draft, Section, Sentence, State
 from research.drafts.edit import ids_before, locate, with_strikes
 from research.drafts.merge import merge, says_the_same
+from research.text.inline import plain
 
 
 class Superseded(Exception):
@@ -15,10 +17,9 @@ class Superseded(Exception):
 def undo(
     draft: Draft, old: Draft, new: Draft, was: Sequence[Block], became: Sequence[Block], author: str, *, moved: bool
 ) -> Draft:
-    """`was`, of `old`, turned into `became`, of `new`. A section's title stands for the whole section."""
-    first = (became or was)[0]
-    if old.section(first.id) or new.section(first.id):
-        return with_strikes(draft, _undo_section(draft, old, first.id))
+    """`was`, of `old`, turned into `became`, of `new`. A title that came or went stands for its whole section."""
+    if any(old.section(block.id) or new.section(block.id) for block in (*was[:1], *became[:1])):
+        return with_strikes(draft, _undo_title(draft, old, new, was, became, moved=moved))
     _expect_unchanged(draft, was, became)
     source = locate(old, was[0].id) if was else None
     target = locate(new, became[0].id) if became else None
@@ -53,13 +54,37 @@ def _merged(
     return draft.with_section(merge(current, base, changed, preceding))
 
 
-def _undo_section(draft: Draft, old: Draft, section_id: str) -> Draft:
-    section = old.section(section_id)
-    if bool(section) == bool(draft.section(section_id)):
-        raise Superseded
-    if section:
-        return draft.with_section(section)
-    return replace(draft, sections=tuple(other for other in draft.sections if other.id != section_id))
+def _undo_title(
+    draft: Draft, old: Draft, new: Draft, was: Sequence[Block], became: Sequence[Block], *, moved: bool
+) -> Draft:
+    section_id = (became or was)[0].id
+    before, after, now = (side.section(section_id) for side in (old, new, draft))
+    if was and became and was[0].id != section_id and not moved:  # another section's title, or a lower heading
+        before = old.section(was[0].id) or Section("", plain(was[0].sentences[0].text))
+    if before and after and now:
+        if now.title != after.title:
+            raise Superseded
+        retitled = replace(now, title=before.title)
+        return _placed(draft, old, retitled) if moved else draft.with_section(retitled)
+    if before and not (after or draft.section(before.id)):
+        return _placed(draft, old, _without(before, draft))
+    if after and now and not before and all(says_the_same(claim, *after.claims) for claim in now.claims):
+        return replace(draft, sections=tuple(other for other in draft.sections if other is not now))
+    raise Superseded
+
+
+def _without(section: Section, draft: Draft) -> Section:
+    """What went from a removed section into another stays there."""
+    present = {sentence.id for block in draft.blocks for sentence in block.sentences}
+    return section.map_claims(lambda claim: None if claim.id in present else claim)
+
+
+def _placed(draft: Draft, old: Draft, section: Section) -> Draft:
+    """After the last of those that stood before it."""
+    ahead = {other.id for other in takewhile(lambda other: other.id != section.id, old.sections)}
+    others = [other for other in draft.sections if other.id != section.id]
+    place = max((index + 1 for index, other in enumerate(others) if other.id in ahead), default=0)
+    return replace(draft, sections=(*others[:place], section, *others[place:]))
 
 
 def _expect_unchanged(draft: Draft, was: Sequence[Block], became: Sequence[Block]) -> None:

@@ -6,6 +6,7 @@ from research.engine.advancing import advance
 from research.engine.broker import nudge
 from research.engine.status import locked, set_notice, set_status
 from research.models import Installation, Job, Pass, Status, User
+from research.reports.keeping import take_up_again
 from research.text.messages import Message
 
 
@@ -44,5 +45,6 @@ def go_on(research_pass: Pass) -> None:
         flows = ["plan", *(inquiry.key for inquiry in research_pass.progress.inquiries)]
         waiting += research_pass.jobs.filter(state=Job.State.FAILED, flow__in=flows).update(**fresh, finished=None)
         research_pass.wishes.create(kind="retry")
+        take_up_again(research_pass.query)
     admit(research_pass)
     nudge(waiting)

@@ -116,6 +116,20 @@ def _why_no_evidence(run: Run) -> str:
         return Message(
             "cap_before_evidence", "The run reached its cap before it found any evidence. Ask again with a higher cap."
         )
+    if run.progress.ending == "asked" and not run.facts:
+        finished = Message(
+            "finished_before_evidence",
+            "The run was told to finish before it had found any evidence, so there is no report. "
+            "Ask again, and let it answer a few questions.",
+        )
+        return joined(finished, *run.progress.troubles)
+    if run.facts:
+        unwritten = Message(
+            "nothing_borne_out",
+            "Evidence was found, but no sentence that cites it was written, so there is no report. "
+            "Ask again, or choose another model.",
+        )
+        return joined(unwritten, *run.progress.troubles)
     if run.progress.dead_end:
         nothing = Message("nothing_to_read", "No evidence was found, as there was nothing to read.")
         return joined(nothing, run.progress.dead_end, *run.progress.troubles)

@@ -12,6 +12,7 @@ from django.utils import timezone
 from research import events
 from research.models import Pass, Query, Status
 from research.models.queries import FINISHED, UNDER_WAY
+from research.reports.keeping import fall_back
 from research.text.words import printable
 
 log = logging.getLogger(__name__)
@@ -44,6 +45,7 @@ def set_status(research_pass: Pass, status: str, error: str = "", resume_at: dat
         query.report = query.latest
     elif status not in UNDER_WAY and query.report_id:
         query.status = query.passes.filter(status__in=FINISHED).latest("pk").status
+        fall_back(query)
     query.save(update_fields=["status", "report"])
 
 

@@ -79,8 +79,9 @@ def is_overtaken(run: Run, turn: Turn) -> bool:
     """Whether a person has changed its sections since it began."""
 
     def wording(section: Section | None) -> list[object]:
-        blocks = section.blocks if section else ()
-        return [(block.locked, [(s.id, s.text, s.cites) for s in block.sentences]) for block in blocks]
+        if not (section and section.blocks):
+            return []
+        return [section.title, *((b.locked, [(s.id, s.text, s.cites) for s in b.sentences]) for b in section.blocks)]
 
     return any(wording(run.draft.section(base.id)) != wording(base) for base in turn.base)
 

@@ -76,6 +76,8 @@ class DraftRevision(models.Model):
         UNDO = "undo", _("Change undone")
         RESTORE = "restore", _("Restored")
         EXCLUDE = "exclude", _("Source excluded")
+        KEPT = "kept", _("Unfinished research set aside")
+        RESUME = "resume", _("Research resumed")
 
     query = models.ForeignKey("Query", models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()

@@ -216,3 +216,41 @@ def test_a_change_that_was_changed_again_cannot_be_undone():
     latest = edit(f"Pumps cost 990 euros in Norway. {BOILERS.text}", seen=new)
     with pytest.raises(undoing.Superseded):
         undo(latest, draft_of(PARAGRAPH), new, 1)
+
+
+@pytest.mark.parametrize("title", ["What heat pumps cost today", "Noise"])
+def test_undoing_a_new_title_brings_the_old_one_back_and_keeps_the_section(title):
+    old = random_draft(Slots("title"))
+    old = old.with_section(replace(old.sections[0], title="What heat pumps cost"))
+    new = old.with_section(replace(old.sections[0], title=title))
+    for number in range(1, compare_drafts(old, new, source_of).changes + 1):
+        assert undo(new, old, new, number) == old
+
+
+def test_undoing_the_title_of_a_section_that_took_anothers_place_only_retitles_it():
+    old = random_draft(Slots("title"))
+    first = replace(old.sections[0], title="What heat pumps cost")
+    old, heir = old.with_section(first), replace(first, id="heir", title="What heat pumps cost today")
+    new = replace(old, sections=(heir, *old.sections[1:]))
+    assert undo(new, old, new, 1).sections[0] == replace(first, id="heir")
+
+
+def test_undoing_a_reworded_heading_within_a_section_brings_the_old_one_back():
+    old = edit(f"### What pumps cost\n\n{BOILERS.text}")
+    heading = next(old.blocks)
+    new = editing.edit(old, old, heading.id, "### What pumps cost today", NUMBERS, "editor")
+    assert undo(new, old, new, 1).sections == old.sections
+
+
+def test_a_removed_section_comes_back_in_its_place():
+    old = random_draft(Slots("section"))
+    new = replace(old, sections=old.sections[1:])
+    assert undo(new, old, new, 1).sections == old.sections
+
+
+def test_undoing_an_added_title_is_refused_once_someone_has_written_below_it():
+    new = random_draft(Slots("section"))
+    old = replace(new, sections=new.sections[:1])
+    latest = editing.edit(new, new, new.sections[1].blocks[0].id, "We agree.", NUMBERS, "editor")
+    with pytest.raises(undoing.Superseded):
+        undo(latest, old, new, 1)

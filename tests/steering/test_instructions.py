@@ -77,7 +77,9 @@ def test_an_abandoned_follow_up_leaves_no_trace_in_the_next_but_a_persons_edit(r
     else:
         control.cancel(query.pk)
     query = work(query)
-    assert (query.current_pass.status, query.status, query.report) == (ending, "complete", report.report)
+    assert (query.current_pass.status, query.status) == (ending, "complete")
+    assert [text for text in texts(query.report) if text != "We agree."] == texts(report.report)
+    assert "We agree." in texts(query.report)
     standins.model.script = None
     instruct(report.pk, "Who installs them?", owner)
     query = work(query)
@@ -93,3 +95,9 @@ def test_a_follow_up_takes_over_from_a_check(report, owner):
     current = fresh(report).current_pass
     assert (current.kind, current.progress.rechecks) == ("follow_up", [claim.id])
     assert work(report).status == "complete"
+
+
+def test_finishing_during_planning_says_so_and_does_not_blame_the_question(owner):
+    query = begin(owner)
+    control.finish(query.pk)
+    assert "told to finish before it had found any evidence" in work(query).current_pass.error

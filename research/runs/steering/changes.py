@@ -1,16 +1,14 @@
 """Turns a person's change of the draft into a revision. The caller holds the query's lock."""
 
-from itertools import pairwise
-
 from django.utils.translation import gettext as _
 
 from research.drafts import edit
 from research.drafts.draft import Draft, State
-from research.drafts.grounds import cut_adrift, disown, follow_premises, mark_stale
-from research.drafts.losses import Loss
-from research.models import DraftRevision, Query, Status, User
+from research.drafts.grounds import cut_adrift, follow_premises
+from research.models import Query, Status, User
 from research.refusal import Refused
 from research.reports.history import add_revision
+from research.reports.keeping import fall_back, on_present_sources
 from research.runs.steering import passes
 from research.runs.steering.plans import fit_plan, in_research
 
@@ -24,9 +22,7 @@ def working_draft(query: Query, author: User | None) -> Draft:
     if query.current_pass.status == Status.FAILED:
         passes.close(query.current_pass)
     if query.latest != query.report:
-        draft, losses = _on_present_sources(query, _report_with_later_edits(query, query.report, query.latest))
-        query.report = add_revision(query, draft, DraftRevision.Kind.RESTORE, losses=losses, author=author)
-        query.save(update_fields=["report"])
+        fall_back(query, to_work_on=True)
     fit_plan(query, query.report.draft, author)
     return query.report.draft
 
@@ -36,7 +32,7 @@ def record(query: Query, before: Draft, draft: Draft, kind: str, author: User | 
     for item in in_research(query):  # questions in flight need their section
         if (section := before.section(item.id)) and not draft.section(item.id):
             draft = draft.with_section(section)
-    draft, disowned = _on_present_sources(query, draft)
+    draft, disowned = on_present_sources(query, draft)
     if draft != before:
         add_revision(query, draft, kind, losses=[*edit.losses(before, draft), *disowned], author=author)
         fit_plan(query, draft, author)
@@ -56,22 +52,3 @@ def commit(query: Query, before: Draft, changed: Draft, kind: str, author: User 
     if rechecks or lost_grounds or passes.open_pass(query):
         passes.check_sentences(query, rechecks)
     return True
-
-
-def _on_present_sources(query: Query, draft: Draft) -> tuple[Draft, list[Loss]]:
-    """Old text can rest on a source that was excluded, or has changed, since it was written."""
-    marked = query.sources.exclude(excluded=False, stale_quotes=[]).only("excluded", "stale_quotes", "query")
-    draft, losses = disown(draft, {source.pk for source in marked if source.excluded})
-    draft = mark_stale(draft, {quote for source in marked for quote in source.stale_quotes})
-    return follow_premises(draft, draft)[0], losses
-
-
-def _report_with_later_edits(query: Query, report: DraftRevision, latest: DraftRevision) -> Draft:
-    """The abandoned pass's work goes, except in the sections where a person worked too."""
-    steps = pairwise(query.revisions.filter(number__gte=report.number))
-    by_hand = [(a.draft, b.draft) for a, b in steps if b.author_id and b.kind != DraftRevision.Kind.EXCLUDE]
-    draft = report.draft
-    for section in latest.draft.sections:
-        if any(before.section(section.id) != after.section(section.id) for before, after in by_hand):
-            draft = draft.with_section(section)
-    return edit.with_strikes(Draft(struck=latest.draft.struck), draft)

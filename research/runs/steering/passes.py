@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from research.drafts.draft import State
 from research.engine.advancing import advance
 from research.engine.endpoints import tariffs
 from research.engine.status import set_status
@@ -39,6 +40,10 @@ def begin_later_pass(query: Query, kind: str, progress: Progress, **changes: Any
         progress.rechecks += checking.rechecks
         query.report = query.latest
         close(checking)
+    # A person's sentence may still wait for a check that failed or was cancelled.
+    claims = query.latest.draft.claims if query.latest else []
+    waiting = [claim.id for claim in claims if claim.author and claim.state == State.UNCHECKED]
+    progress.rechecks = list(dict.fromkeys([*progress.rechecks, *waiting]))
     if progress.minimal:  # it fills no gaps, so a report that stopped at its cap stays partial
         earlier = query.passes.filter(status__in=FINISHED).latest("pk").progress
         progress.was_capped = earlier.was_capped or earlier.ending == "budget"

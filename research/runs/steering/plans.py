@@ -69,8 +69,8 @@ def unused_ids(query: Query) -> Iterator[str]:
 def fit_plan(query: Query, draft: Draft, author: User | None) -> None:
     """Otherwise the next pass would draft a removed section anew, or pass over a restored one."""
     planned = _ever_planned(query)
-    present = [planned[section.id] for section in draft.sections if section.id in planned]
-    undrafted = [item for item in in_research(query) if item not in present]
+    present = [planned[s.id].model_copy(update={"title": s.title}) for s in draft.sections if s.id in planned]
+    undrafted = [item for item in in_research(query) if not draft.section(item.id)]
     save_plan(query, [*present, *undrafted], author)
 
 

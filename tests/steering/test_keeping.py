@@ -1,0 +1,59 @@
+"""What people did stands, however the research around it ends."""
+
+import pytest
+
+from research.drafts.draft import State
+from research.runs import control
+from research.runs.steering.doubts import exclude_source
+from research.runs.steering.instructions import instruct
+from research.text.quotes import source_of
+from tests.driving import work
+from tests.standins.model import Refusal
+from tests.steering.reading import cited_paragraph, fresh, retype, texts
+
+
+def break_off(query, standins, ending):
+    if ending == "failed":
+        standins.model.script = lambda request: Refusal(401)
+    else:
+        control.cancel(query.pk)
+    query = work(query)
+    standins.model.script = None
+    assert query.current_pass.status == ending
+    return query
+
+
+def following_up(report):
+    instruct(report.pk, "How loud are they?", report.owner)
+    return work(report, lambda query: query.latest != query.report)
+
+
+@pytest.mark.parametrize("ending", ["failed", "cancelled"])
+def test_a_source_excluded_during_a_follow_up_that_breaks_off_supports_nothing(report, owner, standins, ending):
+    claim = cited_paragraph(following_up(report).latest)[1].claims[0]
+    exclude_source(report.pk, source_of(claim.cites[0]), owner)
+    shown = break_off(report, standins, ending).shown_revision
+    assert texts(shown) == texts(report.report)
+    assert shown.draft.claim(claim.id).state == State.UNVERIFIED
+    assert source_of(claim.cites[0]) not in {source_of(quote) for each in shown.draft.claims for quote in each.cites}
+
+
+@pytest.mark.parametrize("ending", ["failed", "cancelled"])
+def test_an_edit_whose_check_breaks_off_stands_and_is_checked_by_the_next_pass(report, owner, standins, ending):
+    retype(report, cited_paragraph(report.report)[1], lambda text: text.replace("Reportedly", "Notably", 1))
+    query = break_off(report, standins, ending)
+    (claim,) = (claim for claim in query.shown_revision.draft.claims if claim.author)
+    assert claim.state == State.UNCHECKED
+    instruct(report.pk, "How loud are they?", owner)
+    assert work(report).report.draft.claim(claim.id).state == State.SUPPORTED
+
+
+def test_a_failed_follow_up_resumes_from_its_own_draft_with_the_edit(report, standins):
+    query = following_up(report)
+    retype(query, cited_paragraph(query.latest)[1], lambda text: f"{text} We agree.")
+    working = fresh(report).latest.draft
+    assert len(break_off(report, standins, "failed").report.draft.sections) == len(working.sections) - 1
+    control.resume(report.pk)
+    assert fresh(report).latest.draft == working
+    query = work(report)
+    assert (query.report.draft.sections[-1].title, "We agree." in texts(query.report)) == ("How loud are they?", True)
