@@ -1,6 +1,7 @@
 import pytest
 from django.core.cache import cache
 
+from research.api import conversation
 from research.engine import leases
 from research.models import User
 from research.sources.web.search import new_gates
@@ -23,6 +24,7 @@ def standins(settings):
 def clean_slate(monkeypatch):
     monkeypatch.setattr(leases, "holdings", leases.Holdings())
     monkeypatch.setattr(rests, "GATES", new_gates())
+    monkeypatch.setattr(conversation, "LONGEST_WAIT", 0)  # no worker runs beside a test
     cache.clear()
 
 

@@ -122,6 +122,9 @@ class Draft:
     sections: tuple[Section, ...] = ()
     struck: tuple[str, ...] = ()  # sentences that a person deleted, which the model may not bring back
     open_questions: tuple[str, ...] = ()
+    # A translation's. They belong to the draft, so that undoing it brings back the query's own.
+    language: str = ""
+    title: str = ""
 
     @property
     def blocks(self) -> Iterator[Block]:

@@ -5,6 +5,7 @@ from django.utils import timezone
 from research.engine.advancing import advance
 from research.engine.broker import nudge
 from research.engine.status import locked, set_notice, set_status
+from research.method.state import CONVERSATION
 from research.models import Installation, Job, Pass, Status, User
 from research.reports.keeping import take_up_again
 from research.text.messages import Message
@@ -42,7 +43,7 @@ def go_on(research_pass: Pass) -> None:
     fresh = {"state": Job.State.READY, "faults": 0, "outages": 0, "lapses": 0, "run_after": timezone.now()}
     waiting = research_pass.jobs.filter(state=Job.State.READY).update(**fresh)
     if research_pass.status in (Status.FAILED, Status.NO_EVIDENCE):
-        flows = ["plan", *(inquiry.key for inquiry in research_pass.progress.inquiries)]
+        flows = ["plan", CONVERSATION, *(inquiry.key for inquiry in research_pass.progress.inquiries)]
         waiting += research_pass.jobs.filter(state=Job.State.FAILED, flow__in=flows).update(**fresh, finished=None)
         research_pass.wishes.create(kind="retry")
         take_up_again(research_pass.query)

@@ -5,7 +5,7 @@ import logging
 from django.db import transaction
 
 from research.connections import DATABASE_DOWN
-from research.engine import caps
+from research.engine import caps, exchanges
 from research.engine.broker import nudge
 from research.engine.calling import ConfiguredModel
 from research.engine.status import save_progress, set_status
@@ -80,6 +80,8 @@ def _advance(research_pass: Pass, busy: set[str]) -> None:
         add_revision(
             query, revision.draft, revision.kind, findings=revision.findings, losses=revision.losses, note=revision.note
         )
+    if run.response:
+        exchanges.store(research_pass, run.response)
     nudge(len(jobs.ready))
     _conclude(research_pass, run, failure)
 
@@ -155,6 +157,7 @@ def load_run(research_pass: Pass) -> Run:
         excluded=frozenset(source_id for source_id, excluded, _ in marked if excluded),
         withdrawn=frozenset(quote for _, _, stale in marked for quote in stale),
         wishes=[Wish.model_validate(wish) for wish in research_pass.wishes.values("kind", "ids")],
+        order=exchanges.order_of(research_pass),
         window=ConfiguredModel().window(routine=True),
         name=f"pass{research_pass.pk}v{research_pass.method}",  # each version numbers its turns from 1
         tokens_left=caps.tokens_left(research_pass),

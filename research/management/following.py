@@ -19,7 +19,7 @@ from research.engine.forecast import forecast
 from research.engine.worker import start_lookout, start_worker
 from research.exports.markdown import write_markdown
 from research.management.base import INCOMPLETE, RedraftCommand
-from research.models import Collection, Query, Status, User
+from research.models import Collection, Pass, Query, Status, User
 from research.refusal import Refused
 from research.reports.citations import build_report, run_as_json
 from research.runs import control
@@ -86,6 +86,8 @@ def _describe(query: Query) -> tuple[str, str, float] | None:
     ahead = forecast(research_pass)
     if research_pass.notice:
         return research_pass.notice, "", ahead.share
+    if research_pass.converses:
+        return "Answering" if research_pass.kind == Pass.Kind.ASK else "Revising", "", ahead.share
     line = _STAGES.get(ahead.stage) or f"Researching: {ahead.answered} of {ahead.questions} questions answered"
     left = f", about {max(1, round(ahead.seconds_left / 60))} min left" if ahead.seconds_left else ""
     return line, f" ({research_pass.tokens:,} tokens{left})", ahead.share

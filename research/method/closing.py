@@ -1,8 +1,9 @@
 """Ends a run: what the judge would not pass leaves the report, and the last revision is made."""
 
 from dataclasses import replace
+from typing import Literal
 
-from research.drafts.draft import SUMMARY_ID, Block, Section, State
+from research.drafts.draft import SUMMARY_ID, Block, Draft, Section, State
 from research.method.jobs import Waiting
 from research.method.state import Revision, Run
 from research.text.languages import labels_for
@@ -34,20 +35,24 @@ def finish(run: Run) -> None:
     progress, draft = run.progress, run.draft
     wait_for(not progress.turns_open)
     if run.options.enforce:
-        draft = replace(draft, sections=tuple(_sifted(run, section) for section in draft.sections))
+        draft = replace(draft, sections=tuple(sifted(run, section) for section in draft.sections))
         run.title = "" if run.title in progress.objections else run.title
         if not any(claim.cites for claim in draft.claims):
             run.outcome = "no_evidence"
             return
     if not progress.minimal:
         draft = replace(draft, open_questions=_open_questions(run, draft.sections))
-    is_cut_short = progress.ending == "budget" or progress.was_capped or progress.unresearched
-    run.outcome = "partial" if is_cut_short or any(c.state == State.UNCHECKED for c in draft.claims) else "complete"
+    run.outcome = outcome_of(run, draft)
     if draft != run.draft or not progress.minimal:
         run.commit(Revision(kind="report", draft=draft))
 
 
-def _sifted(run: Run, section: Section) -> Section:
+def outcome_of(run: Run, draft: Draft) -> Literal["complete", "partial"]:
+    is_cut_short = run.progress.ending == "budget" or run.progress.was_capped or run.progress.unresearched
+    return "partial" if is_cut_short or any(c.state == State.UNCHECKED for c in draft.claims) else "complete"
+
+
+def sifted(run: Run, section: Section) -> Section:
     objections, unwanted = run.progress.objections, _unverified(section)
 
     def sift(block: Block) -> Block:

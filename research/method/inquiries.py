@@ -42,7 +42,9 @@ def record(run: Run, inquiry: Inquiry, answer: Answer) -> None:
     progress.inquiries.remove(inquiry)
     facts = unknown(answer.facts, run.facts)
     progress.barren = 0 if facts else progress.barren + 1
-    progress.unresearched += inquiry.is_hampered and not facts
+    progress.unresearched += (
+        inquiry.is_hampered and not facts and not run.order
+    )  # an answer leaves no gap in the report
     if not inquiry.question:
         return
     finding = Finding(

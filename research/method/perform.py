@@ -23,7 +23,8 @@ from research.text.words import estimate_tokens, printable
 _SAMPLING = ((0.3, 20), (0.7, 40), (0.9, 60), (1.0, 80), (0.5, 30))
 _OVERFLOWS = 6
 # Text from a source or a reply must not close a prompt's own tag. What the model copies of it is put back.
-_TAGS = "asked|attempt|case|catalogue|documents|draft|facts|item|passages|question|request|section|text|written"
+_TAGS = "asked|attempt|case|catalogue|documents|draft|facts|fixed|instruction|item|passages|question|request|section"
+_TAGS += "|text|written"
 _END, _ESCAPED_END = (re.compile(rf"{opening}(?=/ *(?:{_TAGS})\b)", re.IGNORECASE) for opening in ("<", "&lt;"))
 
 _JINJA = Environment(

@@ -1,7 +1,8 @@
 """A run as the method sees it. The caller loads it, lets `loop.advance` change it, and stores what changed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel
 
@@ -15,6 +16,7 @@ from research.text.quotes import source_of
 
 Ending = Literal["", "cap", "covered", "nothing_new", "budget", "asked"]
 MOST_SECTIONS = 12
+CONVERSATION = "conversation"  # the flow of a question about the report, or of an instruction to revise it
 # What a pass is for and how it ended. These mean the same in every version of the method.
 _LASTING: tuple[str, ...] = (
     "focus",
@@ -81,6 +83,22 @@ class Wish(BaseModel):
     ids: list[str] = []  # the sentences to check again after an edit, or the sections to mend
 
 
+class Order(NamedTuple):
+    """A question about the finished report, or an instruction to revise it."""
+
+    id: str  # of its answer's section
+    text: str
+    is_question: bool
+    selected: Sequence[str] = ()  # ids of blocks or sections
+    material: Section | None = None  # an answer to work in
+    earlier: Sequence[Section] = ()  # answers, the latest first, each under its question
+
+
+class Response(NamedTuple):
+    answer: Draft = Draft()
+    notes: Sequence[str] = ()
+
+
 class Progress(BaseModel):
     """The loop's own bookkeeping for one pass. Only the method changes it."""
 
@@ -116,6 +134,9 @@ class Progress(BaseModel):
     open_questions: list[str] = []
     answer: str = ""
 
+    rounds: int = 0  # of research for a question about the report
+    picked: list[tuple[str, ...]] = []  # the quotes that a small model chose as its answer
+
     @classmethod
     def of_another_version(cls, stored: dict[str, Any]) -> Self:
         return cls.model_validate({name: stored[name] for name in _LASTING if name in stored})
@@ -129,7 +150,9 @@ class Progress(BaseModel):
 
 
 class Revision(BaseModel):
-    kind: Literal["draft", "revise", "outline", "polish", "tighten", "summary", "repair", "check", "stale", "report"]
+    kind: Literal[
+        "draft", "rewrite", "revise", "outline", "polish", "tighten", "summary", "repair", "check", "stale", "report"
+    ]
     draft: Draft
     findings: list[int] = []
     losses: list[Loss] = []
@@ -154,6 +177,7 @@ class Run:
     excluded: frozenset[int] = frozenset()  # sources
     withdrawn: frozenset[str] = frozenset()  # quotes that their source no longer holds
     wishes: list[Wish] = field(default_factory=list)
+    order: Order | None = None
     name: str = ""  # of the pass, to keep its sentence ids apart from another's
     window: int = 128_000  # the model's
     tokens_left: int | None = None
@@ -161,6 +185,7 @@ class Run:
     revisions: list[Revision] = field(default_factory=list)  # new since the run was loaded
     abandoned: list[str] = field(default_factory=list)  # flows whose waiting jobs are no longer wanted
     outcome: Literal["", "complete", "partial", "no_evidence"] = ""
+    response: Response | None = None  # to its order
 
     def commit(self, revision: Revision) -> None:
         self.draft = revision.draft

@@ -64,7 +64,7 @@ def take(run: Run, jobs: Jobs, turn: Turn, write: Write) -> None:
         written = Written(turn.base)
     ledger = Ledger(run, turn.known)
     sections = [
-        _reopened(base, turn.rechecks) if new == base else _attributed(run, turn, ledger, base, new)
+        _reopened(base, turn.rechecks) if new == base else attributed(run, turn, ledger, base, new)
         for base, new in zip(turn.base, written.sections, strict=True)
     ]
     sections, objections = check.check(run, jobs, turn, sections, _frame(run, turn, written))
@@ -104,7 +104,7 @@ def _reopened(section: Section, ids: Sequence[str]) -> Section:
     return section.map_claims(reopen)
 
 
-def _attributed(run: Run, turn: Turn, ledger: Ledger, base: Section, new: Section) -> Section:
+def attributed(run: Run, turn: Turn, ledger: Ledger, base: Section, new: Section) -> Section:
     """Gives what the model wrote its ids and citations. An untouched sentence keeps its state as well."""
     new = new.map_claims(lambda claim: claim if claim.id else ledger.resolve(claim))
     new = replace(new, blocks=carry_ids(base.blocks, new.blocks, f"{run.name}/{turn.key}/{base.id}"))

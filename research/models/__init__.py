@@ -1,4 +1,5 @@
 from research.models.comments import Approval, Comment
+from research.models.conversation import Exchange
 from research.models.documents import Collection, Correction, Document, Upload
 from research.models.drafts import DraftRevision, Instruction, Plan, QAPair, Verdict
 from research.models.installation import Installation
@@ -24,6 +25,7 @@ __all__ = [
     "Correction",
     "Document",
     "DraftRevision",
+    "Exchange",
     "Heartbeat",
     "Installation",
     "Instruction",

@@ -71,6 +71,7 @@ class DraftRevision(models.Model):
         CHECK = "check", _("Checked again")
         STALE = "stale", _("Sources changed")
         REPORT = "report", _("Report")
+        REWRITE = "rewrite", _("Revised as instructed")
         EDIT = "edit", _("Edited")
         LOCK = "lock", _("Lock changed")
         UNDO = "undo", _("Change undone")
@@ -87,7 +88,7 @@ class DraftRevision(models.Model):
     changed = models.JSONField(default=list)  # ids of the sentences that are new, reworded or newly cited
     label = models.CharField(max_length=300, blank=True)  # the section that changed, if only one did
     losses = models.JSONField(default=list)
-    note = models.TextField(blank=True)  # the editor's order that it carries out
+    note = models.TextField(blank=True)  # the editor's order, or the reader's instruction, that it carries out
     qa_pairs = models.ManyToManyField(QAPair, related_name="revisions")
     author = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
@@ -102,6 +103,15 @@ class DraftRevision(models.Model):
     @cached_property
     def draft(self) -> Draft:
         return DRAFT_JSON.validate_python(self.content)
+
+    @property
+    def language(self) -> str:
+        return self.draft.language or self.query.language
+
+    @property
+    def title(self) -> str:
+        """A person's own name for the report holds for a translation too."""
+        return self.query.title or self.draft.title or str(self.query)
 
     @property
     def supported_count(self) -> int:

@@ -119,6 +119,8 @@ class Pass(models.Model):
         REFRESH = "refresh"
         MEND = "mend"  # after a source was excluded
         CHECK = "check"
+        ASK = "ask"
+        REVISE = "revise"
 
     query = models.ForeignKey(Query, models.CASCADE, related_name="passes")
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.FIRST)
@@ -159,6 +161,11 @@ class Pass(models.Model):
     def progress(self) -> Progress:
         is_current = self.method == current_version()
         return (Progress.model_validate if is_current else Progress.of_another_version)(self.progress_data)
+
+    @property
+    def converses(self) -> bool:
+        """Then it has an `exchange`."""
+        return self.kind in (self.Kind.ASK, self.Kind.REVISE)
 
     @property
     def rechecks(self) -> list[str]:

@@ -21,9 +21,10 @@ class Citations:
     """Numbers sources in the order in which drafts first cite them. Versions of one page share a number."""
 
     def __init__(self, query: Query, *drafts: Draft) -> None:
-        claims = [claim for draft in drafts for claim in draft.claims]
-        self.language = query.language
-        self.quote_ids = [*(q for claim in claims for q in claim.cites), *(q for c in claims for q in c.rivals)]
+        self.language = (drafts[0].language if drafts else "") or query.language
+        self.quote_ids: list[str] = []
+        for claims in (draft.claims for draft in drafts):
+            self.quote_ids += [*(q for claim in claims for q in claim.cites), *(q for c in claims for q in c.rivals)]
         self.sources = query.sources.defer("fingerprint").in_bulk(set(map(source_of, self.quote_ids)))
         self._numbers: dict[object, int] = {}
         for quote_id in self.quote_ids:
@@ -77,7 +78,7 @@ def build_report(query: Query, revision: DraftRevision, texts: dict[str, str] | 
     is_final, written = revision.pk == query.report_id, localdate(revision.created)
     partial = why_partial(revision) if is_final and query.status == Status.PARTIAL else ""
     answer = query.answer if is_final else ""
-    return Report(str(query), revision.draft, quotes, query.language, revision.number, written, partial, answer)
+    return Report(revision.title, revision.draft, quotes, revision.language, revision.number, written, partial, answer)
 
 
 def why_partial(revision: DraftRevision) -> str:
@@ -93,6 +94,19 @@ def _citation_as_json(citations: Citations, quote_id: str, text: str) -> dict[st
     spot = citations.source(quote_id).spot(place.start, place.end)
     where = {name: getattr(spot, name) or None for name in ("page", "slide", "sheet", "row")}
     return {"source_id": place.source_id, "quote": text, **where, "recognised": spot.is_recognised}
+
+
+def sentences_as_json(citations: Citations, draft: Draft, texts: dict[str, str]) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": claim.id,
+            "text": plain(claim.text),
+            "state": claim.state.value,
+            "reason": claim.reason,
+            "citations": [_citation_as_json(citations, quote, texts[quote]) for quote in claim.cites],
+        }
+        for claim in draft.claims
+    ]
 
 
 def run_as_json(query: Query, revision: DraftRevision | None = None, reader: Visitor | None = None) -> dict[str, Any]:
@@ -124,16 +138,7 @@ def run_as_json(query: Query, revision: DraftRevision | None = None, reader: Vis
             }
             for finding in findings
         ],
-        "sentences": [
-            {
-                "id": claim.id,
-                "text": plain(claim.text),
-                "state": claim.state.value,
-                "reason": claim.reason,
-                "citations": [_citation_as_json(citations, quote, texts[quote]) for quote in claim.cites],
-            }
-            for claim in (revisions[-1].draft.claims if revisions else [])
-        ],
+        "sentences": sentences_as_json(citations, revisions[-1].draft, texts) if revisions else [],
         **coverage.as_json(),
         "usage": {name: usage[f"{name}__sum"] for name in counted},
     }

@@ -107,5 +107,6 @@ def begin_pass(query: Query, kind: str, options: Options, progress: Progress, li
     research_pass.base_revision = query.latest.number if query.latest else 0
     research_pass.save()
     query.current_pass = research_pass
-    admit(research_pass)
+    if not research_pass.converses:  # which needs its exchange first
+        admit(research_pass)
     return research_pass

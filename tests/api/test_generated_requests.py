@@ -13,6 +13,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
+from research.runs.steering import conversation
 from research.teams.comments import add_comment
 from tests.driving import begin, work
 
@@ -33,6 +34,8 @@ def schema(db):
 @pytest.fixture
 def real_ids(finished, owner):
     """Made-up ids alone would get no further than a 404."""
+    entry = conversation.revise(finished.pk, "Make it a list", owner).number
+    finished = work(finished)
     section = [section for section in finished.report.draft.sections if section.blocks][-1]
     block, sentence = section.blocks[0], section.claims[0]
     runs = [finished, work(begin(owner, review_plan=True)), begin(owner)]
@@ -41,6 +44,7 @@ def real_ids(finished, owner):
         "collection_id": [str(collection.pk)],
         "upload_id": [collection.uploads.create(name="notes.md", size=1, state="ready").pk],
         "query_id": [str(query.pk) for query in runs],
+        "entry": [entry],
         "section_id": [section.id],
         "block_id": [block.id],
         "sentence_id": [sentence.id],

@@ -5,6 +5,7 @@ import random
 import re
 import zlib
 
+from tests.standins.conversing import CONVERSATION_TASKS
 from tests.standins.extractive import EXTRACTIVE_TASKS
 from tests.standins.judging import JUDGE_TASKS
 from tests.standins.web import WORDS
@@ -246,6 +247,7 @@ STEPS = (plan, draft, question, paper_question, answer, revise, outline, editor,
 TASKS = {
     **{step.__name__: step for step in (*STEPS, check, plain_check)},
     **dict.fromkeys(("report", "paper_revise", "paper_report"), revise),
+    **CONVERSATION_TASKS,
     **EXTRACTIVE_TASKS,
     **JUDGE_TASKS,
 }

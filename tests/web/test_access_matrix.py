@@ -15,12 +15,13 @@ from django.utils import timezone
 from research.documents.originals import keep_bytes
 from research.engine.health import Health
 from research.models import Collection, Invitation, Query, Source
+from research.runs.steering import conversation
 from research.teams.invitations import invite
 from research.teams.links import create_link
 from research.teams.sharing import share_with_team
 from research.teams.tokens import issue_token
 from research.web.urls import socket_patterns
-from tests.driving import research
+from tests.driving import research, work
 from tests.teams.cast import client_of, new_team, new_user, socket_of
 
 OWNER = frozenset({"owner"})
@@ -152,6 +153,13 @@ RULES = {
     f"{API}/finish": {"POST": EDITOR},
     f"{API}/cancel": {"POST": EDITOR},
     f"{API}/steer": {"POST": EDITOR},
+    f"{API}/ask": {"POST": EDITOR},
+    f"{API}/revise": {"POST": EDITOR},
+    f"{API}/conversation": {"GET": VIEWER},
+    f"{API}/conversation/<entry>": {"GET": VIEWER},
+    f"{API}/conversation/<entry>/work-in": {"POST": EDITOR},
+    f"{API}/conversation/<entry>/keep": {"POST": EDITOR},
+    f"{API}/conversation/<entry>/undo": {"POST": EDITOR},
     f"{API}/refresh": {"POST": EDITOR},
     f"{API}/undo": {"POST": EDITOR},
     f"{API}/plan": {"GET": VIEWER, "POST": EDITOR},
@@ -259,6 +267,8 @@ def team_values(owner, team):
 
 
 def report_values(owner, team, query):
+    entry = conversation.ask(query.pk, "Ask legal?", owner).number
+    query = work(query)
     section = query.report.draft.sections[1]
     claim = next(claim for claim in section.claims if claim.cites)
     source_id = int(claim.cites[0].partition("-")[0])
@@ -267,6 +277,7 @@ def report_values(owner, team, query):
     return {
         "query_id": query.pk,
         "number": number,
+        "entry": entry,
         "page": 1,
         "old": 1,
         "new": number,

@@ -9,6 +9,7 @@ from django.utils import timezone
 from research.engine.leases import LEASE
 from research.engine.worker import exit_now
 from research.management.base import RedraftCommand
+from research.management.conversing import see_through
 from research.management.following import follow, print_outcome
 from research.models import Pass, Query, Status
 from research.models.queries import FINISHED
@@ -30,6 +31,8 @@ class Command(RedraftCommand):
             if settings.EMBEDDED:
                 Pass.objects.filter(pk=query.current_pass.pk).update(held_until=timezone.now() + LEASE)
             control.resume(query.pk)
+            if query.current_pass.converses:
+                see_through(self, query.current_pass.exchange, as_json=given["json"])
             query = follow(query.pk)
         exit_now(print_outcome(self, query, as_json=given["json"]))
 

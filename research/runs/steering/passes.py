@@ -50,7 +50,9 @@ def begin_later_pass(query: Query, kind: str, progress: Progress, **changes: Any
         progress.unresearched = earlier.unresearched
     first = query.passes.earliest("pk")
     max_cost = first.max_cost if tariffs().main.is_known else None
-    options = first.options.model_copy(update={"whole_draft": False, "review_plan": False} | changes)
+    language = query.latest.draft.language if query.latest else ""  # a translation's
+    usual = {"whole_draft": False, "review_plan": False, "language": language or first.options.language}
+    options = first.options.model_copy(update=usual | changes)
     return begin_pass(query, kind, options, progress, Caps(first.max_tokens, max_cost, first.max_seconds))
 
 

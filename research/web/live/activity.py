@@ -30,6 +30,8 @@ _DOING = {
     "summary": _("Writing the summary"),
     "short": _("Writing the summary"),
     "repair": _("Repairing what failed the check"),
+    "reply": _("Answering"),
+    "instruction": _("Revising"),
     "check": _("Checking"),
     "reread": _("Reading the sources again"),
 }

@@ -18,7 +18,8 @@ class Sheet:
         self.query = query
         self.revision = revision
         self.draft = revision.draft if revision else Draft()
-        self.labels = labels_for(query.language)
+        self.language = revision.language if revision else query.language
+        self.labels = labels_for(self.language)
 
     @cached_property
     def citations(self) -> Citations:

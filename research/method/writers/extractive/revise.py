@@ -19,7 +19,7 @@ from research.method.writers.extractive.statements import is_code, is_item
 def revise(run: Run, jobs: Jobs, turn: Turn) -> Written:
     ledger, (section,) = Ledger(run, turn.known), turn.base
     new = [(n, ledger.facts[n]) for n in ledger.homes if ledger.finders[n] in turn.findings]
-    return Written([replace(section, blocks=(*_standing(section), *_blocks(new)))] if new else turn.base)
+    return Written([replace(section, blocks=(*_standing(section), *blocks_of(new)))] if new else turn.base)
 
 
 def _standing(section: Section) -> Iterator[Block]:
@@ -37,7 +37,7 @@ def _standing(section: Section) -> Iterator[Block]:
             yield kept
 
 
-def _blocks(facts: list[tuple[int, Fact]]) -> Iterator[Block]:
+def blocks_of(facts: list[tuple[int, Fact]]) -> Iterator[Block]:
     """A paragraph for each place in a source, so that no sentence seems to go on from another's."""
     for _, together in groupby(facts, lambda pair: (pair[1].quotes[0].title, pair[1].quotes[0].heading)):
         prose: list[Sentence] = []
