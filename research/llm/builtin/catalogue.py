@@ -16,7 +16,7 @@ from research.llm.errors import ModelRefused
 from research.text.messages import Message
 
 GB = 1e9
-_CHECKPOINT_FILES = re.compile(r"[^/]+\.(json|safetensors|jinja)")
+_CHECKPOINT_FILES = re.compile(r"[^/]+\.(safetensors|jinja)|(config|tokenizer|tokenizer_config|chat_template)\.json")
 _PREFERRED_QUANTISATIONS = ("q4_k_m", "q4_0", "q8_0", "")
 _PART = re.compile(r"(?<=-)\d{5}(?=-of-\d{5}\.gguf$)")
 _LOOKUP_SECONDS = 30  # the hub's client would wait for ever

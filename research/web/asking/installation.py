@@ -48,7 +48,7 @@ def model_settings(request: HttpRequest) -> HttpResponse:
 def _as_listed(endpoint: Endpoint) -> dict[str, Any]:
     if (listing := listing_of(endpoint)) is None:
         return {"model": endpoint.model}
-    reading, writing = (f"{rate * MILLION:.4g}" for rate in Tariff(listing).rates)
+    reading, writing = (f"{rate * MILLION:.3f}".removesuffix("0") for rate in Tariff(listing).rates)
     return {"model": endpoint.model, "reading": reading, "writing": writing}
 
 
