@@ -38,7 +38,7 @@ class Quote(BaseModel):
     @property
     def in_context(self) -> str:
         parts = (self.heading and f"Under “{self.heading}”:", self.before and f"…{self.before}", f"«{self.text}»")
-        among = self.table and f"(among the {self.table.rows} rows of a table)"
+        among = f"(among the {self.table.rows} rows of a table)" if self.table else ""
         return " ".join(" ".join(filter(None, (*parts, among))).split())
 
 

@@ -62,7 +62,8 @@ def hints(haul: Haul, errand: Errand, shelf: Shelf) -> list[str]:
 
 def listing(readables: Iterable[Readable], shelf: Shelf) -> str:
     """Their tables, as whoever writes SQL must know them. Past the limit, a table has only its first line."""
-    lines, room = [], _LONGEST_LISTING
+    lines: list[str] = []
+    room = _LONGEST_LISTING
     for held in (held for readable in readables for held in tables_of(readable, shelf)):
         whole = held.table.describe()
         lines.append(whole if len(whole) < room or not lines else whole.partition("\n")[0][:200])

@@ -49,7 +49,7 @@ def revise(
                     " An admin can connect one on the settings page. You can still ask questions and edit by hand."
                 )
             )
-        if set(selected) - {each.id for each in (*draft.sections, *draft.blocks)}:
+        if set(selected) - {section.id for section in draft.sections} - {block.id for block in draft.blocks}:
             raise Refused(_("The selected passage is no longer in the report. Select it again."))
         exchange = Exchange(text=instruction, author=author, selected=list(selected))
         return _begin(query, Pass.Kind.REVISE, exchange, hold, close_wording=False)

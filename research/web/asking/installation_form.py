@@ -76,7 +76,8 @@ class InstallationForm(forms.ModelForm):
     def __init__(self, given: QueryDict | None, *, needs_model: bool = True) -> None:
         super().__init__(given, instance=Installation.current())
         self.needs_model, self.has_key = needs_model, bool(self.instance.api_key)
-        self.initial |= {name: f"{price.normalize():f}" if (price := self.initial[name]) else "" for name in _PRICES}
+        for name in _PRICES:
+            self.initial[name] = f"{price.normalize():f}" if (price := self.initial[name]) else ""
         if self.has_key:
             self.fields["new_key"].help_text = _("A key is stored. Leave this empty to keep it.")
         for name in _ENDPOINT:
