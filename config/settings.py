@@ -38,6 +38,22 @@ def _address(name: str, *schemes: str) -> str:
     return text
 
 
+def _proxy(name: str) -> str:
+    try:
+        parts = urlsplit(text := _address(name, "http", "https"))
+        if not text or (parts.hostname and parts.port != 0):
+            return text
+    except ValueError:
+        pass
+    raise ImproperlyConfigured(f"{name} is no address. Write it as http://host:3128, with any password URL-encoded.")
+
+
+def _contact(name: str) -> str:
+    if (text := _text(name)) and "." not in text.partition("@")[2]:
+        raise ImproperlyConfigured(f"{name} is “{text}”. Set it to a name and an email address.")
+    return text
+
+
 def _log_level(name: str) -> str:
     if (level := _text(name, "WARNING").upper()) not in logging.getLevelNamesMapping():
         raise ImproperlyConfigured(f"{name} is “{_text(name)}”. Set it to DEBUG, INFO, WARNING or ERROR.")
@@ -69,11 +85,17 @@ REDRAFT_LOCAL_MODEL = _text("REDRAFT_LOCAL_MODEL")
 REDRAFT_ENTAILMENT_MODEL = _text("REDRAFT_ENTAILMENT_MODEL") or "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 REDRAFT_CONTEXT_TOKENS = _positive("REDRAFT_CONTEXT_TOKENS", 128_000) if _text("REDRAFT_CONTEXT_TOKENS") else None
 REDRAFT_CALL_SECONDS = _positive("REDRAFT_CALL_SECONDS", 600)
-REDRAFT_SEARCH = _items("REDRAFT_SEARCH", "duckduckgo")
+REDRAFT_CONTACT = _contact("REDRAFT_CONTACT")
+_KEYLESS = f"duckduckgo wikipedia openalex arxiv pubmed {'edgar' if REDRAFT_CONTACT else ''}"
+REDRAFT_SEARCH = _items("REDRAFT_SEARCH", _KEYLESS)
 SEARXNG_URL = _text("SEARXNG_URL")
 DUCKDUCKGO_URL = _text("DUCKDUCKGO_URL")
 BRAVE_API_KEY = _text("BRAVE_API_KEY")
 TAVILY_API_KEY = _text("TAVILY_API_KEY")
+OPENALEX_API_KEY = _text("OPENALEX_API_KEY")
+NCBI_API_KEY = _text("NCBI_API_KEY")
+REDRAFT_PROXY = _proxy("REDRAFT_PROXY")
+REDRAFT_PROXY_RESOLVES = _text("REDRAFT_PROXY_RESOLVES").lower() in ("1", "true", "yes", "on")
 REDRAFT_PRIVATE_HOSTS = _items("REDRAFT_PRIVATE_HOSTS")
 REDRAFT_PDF_FONT = _text("REDRAFT_PDF_FONT")
 REDRAFT_THREADS = _positive("REDRAFT_THREADS", 64)
@@ -210,7 +232,8 @@ LANGUAGE_COOKIE_SAMESITE = "Lax"
 LANGUAGE_COOKIE_SECURE = REDRAFT_URL.startswith("https://")
 TIME_ZONE = _time_zone("REDRAFT_TIME_ZONE")
 
-_KEYS = (SECRET_KEY, OPENAI_API_KEY, REDRAFT_JUDGE_API_KEY, BRAVE_API_KEY, TAVILY_API_KEY)
+_KEYS: tuple[str, ...] = (SECRET_KEY, OPENAI_API_KEY, REDRAFT_JUDGE_API_KEY, BRAVE_API_KEY, TAVILY_API_KEY)
+_KEYS += (OPENALEX_API_KEY, NCBI_API_KEY, urlsplit(REDRAFT_PROXY).password or "")
 _SECRETS = (*_KEYS, _DATABASE.get("PASSWORD", ""))
 LOGGING = {
     "version": 1,

@@ -12,6 +12,8 @@ PRODUCT_VARIABLES = (
     "DUCKDUCKGO_",
     "BRAVE_",
     "TAVILY_",
+    "OPENALEX_",
+    "NCBI_",
     "EMAIL_",
     "DATABASE_URL",
     "REDIS_URL",

@@ -28,6 +28,7 @@ from research.runs.starting import (
     Sourcing,
     start_research,
 )
+from research.sources.web.providers import PROVIDERS
 from research.sources.web.regions import REGIONS
 from research.sources.web.scope import Scope, host_of, normalise_site
 from research.text.languages import LANGUAGES
@@ -74,6 +75,7 @@ class Ask(Given):
     must_read: list[Annotated[Text, AfterValidator(_web_page)]] = Field([], max_length=MOST_LISTED)
     allow: list[Site] = Field([], max_length=MOST_LISTED, description="Only these sites")
     block: list[Site] = Field([], max_length=MOST_LISTED, description="Never these sites")
+    providers: list[Literal[*PROVIDERS]] = Field([], description="Only these search providers")  # type: ignore[valid-type]
     days: int | None = Field(None, ge=1, le=MOST_DAYS, description="Skip pages that are older")
     region: Literal[*REGIONS] | None = None  # type: ignore[valid-type]
     max_tokens: int | None = Field(None, ge=FEWEST_TOKENS, le=MOST_TOKENS)
@@ -89,7 +91,7 @@ class Ask(Given):
 @router.post("/queries", response=answers(Run, 201))
 def start(request: Call, ask: Ask) -> Any:
     """Answers at once. Poll `/status` until the run is no longer `queued` or `running`."""
-    scope = Scope(tuple(ask.allow), tuple(ask.block), ask.days, ask.region or "")
+    scope = Scope(tuple(ask.allow), tuple(ask.block), ask.days, ask.region or "", tuple(dict.fromkeys(ask.providers)))
     sourcing = Sourcing(ask.web, _collections(request.auth, ask.collections), scope, list(dict.fromkeys(ask.must_read)))
     caps = Caps(ask.max_tokens, ask.max_cost, ask.max_minutes and 60 * ask.max_minutes)
     try:

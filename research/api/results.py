@@ -17,14 +17,14 @@ from research.diff import compare_drafts
 from research.diff.comparison import RowKind
 from research.drafts.draft import BlockKind
 from research.drafts.edit import editable_text
-from research.exports.formats import FORMATS
+from research.exports.formats import ALL_FORMATS
 from research.models import DraftRevision
 from research.reports import exporting
 from research.reports.citations import Citations
 from research.runs.steering.edits import numbers_in
 
 router = Router(tags=["History"])
-_FILE_TYPES = [*(form.content_type.partition(";")[0] for form in FORMATS.values()), "application/json"]
+_FILE_TYPES = [*(form.content_type.partition(";")[0] for form in ALL_FORMATS.values()), "application/json"]
 _A_FILE = {"responses": {200: {"description": "The file", "content": {name: {} for name in _FILE_TYPES}}}}
 
 

@@ -44,6 +44,8 @@ class Claim(BaseModel):
 
 
 class Source(BaseModel):
+    model_config = ConfigDict(extra="allow")  # a paper has its record in `paper`
+
     id: int
     url: str = Field(description="Empty, like the title, for an uncited file of a collection that you may not see")
     title: str
@@ -59,6 +61,11 @@ class OtherFile(BaseModel):
     documents: int
     reason: str | None
     gaps: list[str]
+
+
+class SentSearch(BaseModel):
+    provider: str
+    text: str
 
 
 class Usage(BaseModel):
@@ -85,6 +92,7 @@ class Run(BaseModel):
     sentences: list[Claim] = Field(description="Of the latest revision")
     sources: list[Source]
     other_files: list[OtherFile] = Field(description="Files in its collections that no search brought up")
+    searches: list[SentSearch] = Field(description="What was sent to search providers. Empty when `answer`s are")
     usage: Usage
 
 

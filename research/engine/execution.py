@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.utils import timezone
 
 from research import events
@@ -23,6 +24,7 @@ from research.method.perform import perform
 from research.method.ports import Brief
 from research.method.step import step_named
 from research.models import Job, Pass, Query, Verdict
+from research.sources.web.routing import choices
 
 log = logging.getLogger(__name__)
 MOST_LAPSES = 10
@@ -102,6 +104,7 @@ def _brief(research_pass: Pass) -> Brief:
         audience=options.audience,
         short=options.short,
         instructions=tuple(instructions[-_INSTRUCTIONS_SHOWN:]),
+        indexes=choices(settings.REDRAFT_SEARCH, research_pass.query.scope) if research_pass.query.use_web else (),
     )
 
 

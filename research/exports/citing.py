@@ -83,6 +83,9 @@ def _name(reference: Reference) -> str:
 
 def _details(reference: Reference, language: str) -> list[str]:
     read = reference.read and captions_for(language).read.format(reference.read)
+    if paper := reference.paper:  # its day and month are often a catalogue's guess
+        year, doi = reference.published and reference.published.year, paper.doi and f"doi:{paper.doi}"
+        return [str(detail) for detail in (paper.byline, reference.publisher.strip(), year, doi, read) if detail]
     return [str(detail) for detail in (reference.publisher.strip(), reference.published, read) if detail]
 
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from research.exports.bibliography import write_bibtex, write_ris
 from research.exports.html import write_html
 from research.exports.markdown import write_markdown
 from research.exports.report import Report
@@ -65,3 +66,8 @@ FORMATS = {
     "pdf": Format("application/pdf", _pdf),
     "docx": Format("application/vnd.openxmlformats-officedocument.wordprocessingml.document", _word),
 }
+REFERENCE_FORMATS = {
+    "bib": Format("application/x-bibtex; charset=utf-8", lambda report, options: write_bibtex(report).encode()),
+    "ris": Format("application/x-research-info-systems; charset=utf-8", lambda report, _: write_ris(report).encode()),
+}
+ALL_FORMATS = FORMATS | REFERENCE_FORMATS

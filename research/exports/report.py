@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from research.drafts.draft import Draft
 from research.evidence.calculations import Calculation
+from research.evidence.papers import Paper
 from research.text.spots import Spot
 
 
@@ -34,6 +35,7 @@ class Reference:
     publisher: str = ""
     published: date | None = None
     read: date | None = None
+    paper: Paper | None = None
     calculation: Calculation | None = field(default=None, hash=False)  # of a computed result
 
 

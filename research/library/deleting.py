@@ -28,7 +28,8 @@ from research.models import (
     User,
 )
 from research.refusal import Refused
-from research.tools.webcache import PAGE_FRESH, SEARCH_FRESH
+from research.tools.searches import SEARCH_FRESH
+from research.tools.webcache import PAGE_FRESH
 
 UNDO_PERIOD = timedelta(days=7)
 _TEXTS_A_TRANSACTION = 200

@@ -52,3 +52,4 @@ class Brief:
     audience: str = ""
     short: bool = False
     instructions: tuple[str, ...] = ()
+    indexes: tuple[str, ...] = ()  # those that a search of the web may pick

@@ -4,6 +4,9 @@ _TOOLS = """\
 A look-up is {"tool": "...", "source": "...", "text": "..."}:
 - search: "text" is a few keywords on one point, in the language of the sources. Leave "source" empty, or name a \
 document to search only in it.
+{% if indexes %}
+  Where one of these suits better than the whole web, begin "text" with its name: {{ indexes | join("; ") }}.
+{% endif %}
 - open: "source" is a document or an address that you have been shown. With no "text" it reads what is unread of it; \
 or give a heading, "page 12", or a few words of a passage to read round it.
 - find: the exact words in "text", in the document named by "source", or in all.

@@ -12,7 +12,7 @@ from research.models.stock import Stock
 from research.models.teams import Invitation, Membership, Team
 from research.models.tokens import ApiToken
 from research.models.users import User
-from research.models.webcache import CachedPage, CachedSearch, Pace
+from research.models.webcache import CachedPage, CachedSearch, Pace, SentSearch
 from research.models.workers import Heartbeat
 
 __all__ = [
@@ -39,6 +39,7 @@ __all__ = [
     "QAPair",
     "Query",
     "SearchText",
+    "SentSearch",
     "Share",
     "ShareLink",
     "Source",

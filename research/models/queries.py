@@ -84,7 +84,7 @@ class Query(models.Model):
     def scope(self) -> Scope:
         stored = self.web_scope
         allow, block = tuple(stored.get("allow", ())), tuple(stored.get("block", ()))
-        return Scope(allow, block, stored.get("days"), stored.get("region", ""))
+        return Scope(allow, block, stored.get("days"), stored.get("region", ""), tuple(stored.get("providers", ())))
 
     @property
     def given_facts(self) -> list[Fact]:

@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models.functions import Substr
 
 from research.evidence.calculations import Calculation
+from research.evidence.papers import Paper
 from research.models.fields import MessageField, MessagesField
 from research.sources.layout import Layout, pack
 from research.sources.reading import Reading
@@ -94,7 +95,18 @@ def description_of(read: Described | Reading) -> dict[str, object]:
     }
 
 
-class Source(Described):
+class MaybePaper(models.Model):
+    paper_data = models.JSONField(null=True)  # a catalogue's record
+
+    class Meta:
+        abstract = True
+
+    @property
+    def paper(self) -> Paper | None:
+        return Paper.model_validate(self.paper_data) if self.paper_data else None
+
+
+class Source(Described, MaybePaper):
     """A page or file as one query read it. If it changes, the new version is another row."""
 
     class Kind(models.TextChoices):
@@ -152,7 +164,7 @@ class Source(Described):
         return self.url if self.kind == self.Kind.PAGE and self.url.startswith(("http://", "https://")) else ""
 
 
-class Lead(models.Model):
+class Lead(MaybePaper):
     """A page that a search gave, which the query's research may therefore open."""
 
     query = models.ForeignKey("Query", models.CASCADE, related_name="leads")

@@ -30,3 +30,17 @@ class Pace(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SentSearch(models.Model):
+    """Words that a query's research sent to a search provider."""
+
+    query = models.ForeignKey("Query", models.CASCADE, related_name="sent_searches")
+    provider = models.CharField(max_length=30)
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text

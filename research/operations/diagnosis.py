@@ -1,6 +1,5 @@
 """Tries each service that research needs, and says how to mend it. Nothing here downloads or starts a model."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,11 +13,6 @@ from research.llm.builtin import catalogue
 from research.llm.builtin.status import is_running, read_status
 from research.llm.errors import ModelRefused
 from research.llm.trial import try_endpoint
-from research.sources.web.scope import Scope
-from research.sources.web.search import Searcher, SearchFailed
-from research.tools.webcache import search_settings
-
-_COMMON_SEARCH = "history of the printing press"
 
 
 class Result(NamedTuple):
@@ -57,21 +51,6 @@ def _is_at_hand(name: str) -> bool:
 
 def _download_size(model: catalogue.Candidate) -> str:
     return f"{model.download / catalogue.GB:.1f} GB" if model.download else _("typically some gigabytes")
-
-
-def try_searches() -> list[Result]:
-    """Each provider alone, so that a fallback cannot hide a fault."""
-    return [_try_search((name,)) for name in settings.REDRAFT_SEARCH] or [_try_search(())]
-
-
-def _try_search(providers: tuple[str, ...]) -> Result:
-    try:
-        hits = Searcher(replace(search_settings(), providers=providers)).search(_COMMON_SEARCH, Scope())
-    except SearchFailed as failure:
-        return Result(False, str(failure))
-    if not hits:
-        return Result(False, f"{providers[0]} found nothing for a common search. Check its engines, or use another.")
-    return Result(True, f"{providers[0]} found {len(hits)} pages.")
 
 
 def try_broker() -> Result:

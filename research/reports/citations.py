@@ -71,6 +71,7 @@ def build_report(query: Query, revision: DraftRevision, texts: dict[str, str] | 
             publisher=source.publisher,
             published=source.published,
             read=localdate(source.read_at),
+            paper=source.paper,
             calculation=source.computed,
         )
         place = Place.of(quote_id)
@@ -140,5 +141,6 @@ def run_as_json(query: Query, revision: DraftRevision | None = None, reader: Vis
         ],
         "sentences": sentences_as_json(citations, revisions[-1].draft, texts) if revisions else [],
         **coverage.as_json(),
+        "searches": list(query.sent_searches.values("provider", "text")) if has_notes else [],
         "usage": {name: usage[f"{name}__sum"] for name in counted},
     }

@@ -103,6 +103,7 @@ class Coverage:
             "standing": standing.value,
             "reason": shown.reason or None,
             "gaps": _gaps(shown),
+            **({"paper": shown.paper.model_dump(mode="json", exclude={"abstract", "copies"})} if shown.paper else {}),
             **({"sql": source.computed.sql, "computed_from": source.rests_on} if source.computed else {}),
         }
 

@@ -8,14 +8,14 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from research.access import Visitor
-from research.exports.formats import FORMATS, ExportOptions, file_name
+from research.exports.formats import ALL_FORMATS, ExportOptions, file_name
 from research.exports.report import Report
 from research.models import Approval, DraftRevision, Query
 from research.refusal import Refused
 from research.reports.citations import build_report, run_as_json, why_partial
 from research.reports.coverage import Coverage
 
-EXPORT_FORMATS = (*FORMATS, "json")
+EXPORT_FORMATS = (*ALL_FORMATS, "json")
 
 
 class Export(NamedTuple):
@@ -39,7 +39,7 @@ def export(
     revision = revision or query.report
     if revision is None:
         raise Refused(_("This run has no report to export. Name one of its revisions, or export it as JSON."))
-    return Export(_write(_report(query, revision, reader), format, evidence), FORMATS[format].content_type, name)
+    return Export(_write(_report(query, revision, reader), format, evidence), ALL_FORMATS[format].content_type, name)
 
 
 def _report(query: Query, revision: DraftRevision, reader: Visitor | None) -> Report:
@@ -53,10 +53,10 @@ def _report(query: Query, revision: DraftRevision, reader: Visitor | None) -> Re
 
 def _write(report: Report, format: str, evidence: bool) -> bytes:
     if format != "pdf":
-        return FORMATS[format].write(report, ExportOptions(evidence))
+        return ALL_FORMATS[format].write(report, ExportOptions(evidence))
     from research.exports.pdf_fonts import FontError  # brings in reportlab, which is slow to import
 
     try:
-        return FORMATS[format].write(report, ExportOptions(evidence, settings.REDRAFT_PDF_FONT))
+        return ALL_FORMATS[format].write(report, ExportOptions(evidence, settings.REDRAFT_PDF_FONT))
     except FontError as error:
         raise Refused(f"{error} The setting is REDRAFT_PDF_FONT.") from error

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -71,6 +72,11 @@ def start_research(
     question = clean_question(question)
     if not (sourcing.web or sourcing.collections or sourcing.must_read or addresses_in(question)):
         raise Refused(_("There is nothing to research in. Allow the web, or choose some documents."))
+    if unset := [name for name in sourcing.scope.providers if name not in settings.REDRAFT_SEARCH]:
+        raise Refused(
+            _("This installation does not search with %(name)s. Choose among %(choices)s.")
+            % {"name": unset[0], "choices": ", ".join(settings.REDRAFT_SEARCH)}
+        )
     options = options.model_copy(update={"language": options.language or detect_language(question)})
     with transaction.atomic():
         query = Query.objects.create(

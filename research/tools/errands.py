@@ -43,10 +43,12 @@ def run_errand(research_pass: Pass, errand: Errand) -> Haul:
         if not (haul.passages or desk.has_matched):
             raise failure
         troubles.append(joined(Message("web_not_searched", "The web was not searched."), str(failure)))
+    if detour := next(iter(desk.visit.detours.values()), None):
+        troubles.append(joined(Message("search_detour", "Some searches went to another service."), str(detour)))
     pages = [*desk.visit.opened.values(), *desk.visit.found]
     haul.sources = list(dict.fromkeys([*(passage.source_id for passage in haul.passages), *(p.pk for p in pages)]))
     haul.notes = list(dict.fromkeys(note for outcome in outcomes for note in outcome.notes))
-    haul.troubles, haul.is_hampered = troubles, bool(desk.visit.failures)
+    haul.troubles, haul.is_hampered = troubles, bool(desk.visit.failures or desk.visit.detours)
     haul.dead_end = "" if haul.passages else desk.visit.dead_end
     return haul
 

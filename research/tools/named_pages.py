@@ -7,10 +7,12 @@ from research.sources.stated_addresses import addresses_in, page_key
 from research.sources.web.scope import Scope
 from research.text.messages import Message, joined
 from research.tools import webcache
+from research.tools.papers import papers_at
 from research.tools.readiness import NotYet
 from research.tools.recording import page_entry, record
 
 _PATIENCE = 35  # a little more than the fetcher's own limit
+_CLAIM_SECONDS = 75  # papers are waited for longer
 _MOST_STATED = 50
 
 
@@ -21,10 +23,10 @@ def named_pages(research_pass: Pass) -> list[Source]:
     key = webcache.cache_key(query.pk, research_pass.pk, addresses)
     if read := CachedSearch.objects.filter(key=key).first():
         return list(query.sources.filter(pk__in=read.hits))
-    if not webcache.claim_turn(key, _PATIENCE + 5):
+    if not webcache.claim_turn(key, _CLAIM_SECONDS):
         raise NotYet(Message("reading_named_pages", "Reading the pages that were named."))
     try:
-        pages = webcache.read_pages(addresses, Scope(), patience=_PATIENCE, grace=1)
+        pages = webcache.read_pages(addresses, Scope(), papers_at(query, addresses), patience=_PATIENCE, grace=1)
         sources = record(query, list(map(page_entry, pages)))
         found = {"hits": [source.pk for source in sources], "fetched": timezone.now()}
         CachedSearch.objects.update_or_create(key=key, defaults=found)

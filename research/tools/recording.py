@@ -53,7 +53,8 @@ def page_entry(page: Page) -> Entry:
     if page.reading is None:
         return Entry(Source.Kind.PAGE, printable(page.url), reason=page.reason)
     url, reading = printable(page.final_url), page.reading
-    return Entry(Source.Kind.PAGE, url, reading.text, "", description_of(reading), pack(reading.regions))
+    description = description_of(reading) | {"paper_data": page.paper and page.paper.model_dump(mode="json")}
+    return Entry(Source.Kind.PAGE, url, reading.text, "", description, pack(reading.regions))
 
 
 def document_entry(document: Document) -> Entry:
@@ -76,8 +77,19 @@ def record(query: Query, entries: list[Entry]) -> list[Source]:
     same = query.sources.filter(url__in=[entry.url for entry in entries]).exclude(text=None).order_by("-pk")
     held = {(source.kind, source.url, source.text_id): source for source in same}
     sources = [held.get((entry.kind, entry.url, entry.digest)) for entry in entries]
+    for entry, source in zip(entries, sources, strict=True):
+        if source and entry.description.get("paper_data") not in (None, source.paper_data):
+            update_paper(source, entry)
     added = iter(_add(query, [entry for entry, source in zip(entries, sources, strict=True) if not source]))
     return [source or next(added) for source in sources]
+
+
+def update_paper(source: Source, entry: Entry) -> None:
+    """A record changes while the text stays, as when the paper is retracted."""
+    names = ["paper_data", "title", "publisher", "published"]
+    for name in names:
+        setattr(source, name, entry.description[name])
+    source.save(update_fields=names)
 
 
 def _add(query: Query, entries: list[Entry]) -> list[Source]:

@@ -3,14 +3,18 @@
 from typing import Any
 
 from research.documents.rights import collections_of
+from research.evidence.papers import Paper
 from research.models import Document, Query, Source
 from research.models.sources import description_of
+from research.sources.reading import Reading
 from research.sources.tables import QueryFailed
+from research.sources.web.pages import Page
+from research.sources.web.papers import as_recorded, is_only_abstract
 from research.sources.web.scope import Scope
 from research.text.messages import Message
 from research.text.quotes import Place
 from research.tools import webcache
-from research.tools.recording import FILE_GONE, Entry, document_entry, page_entry, record
+from research.tools.recording import FILE_GONE, Entry, document_entry, page_entry, record, update_paper
 from research.tools.results import compute_again
 from research.tools.texts import text_of
 
@@ -26,7 +30,7 @@ def reread(query: Query, *, source: int, quotes: list[str]) -> dict[str, Any]:
         return unchanged
     if old.computed:
         return _recomputed(old, quotes)
-    entry = _current(query, old)
+    entry = _paper_again(old, old.paper) if old.paper else _current(query, old)
     old.dead = entry.reason
     old.save(update_fields=["dead"])
     if not entry.content:
@@ -40,6 +44,7 @@ def reread(query: Query, *, source: int, quotes: list[str]) -> dict[str, Any]:
     if successor.stale_quotes:  # it has gone back to an earlier version, whose quotes stay withdrawn
         address = {"kind": successor.kind, "url": successor.url, "excluded": successor.excluded}
         address |= {"original": successor.original, "member": successor.member, "collection": successor.collection}
+        address |= {"paper_data": successor.paper_data}
         successor = query.sources.create(**address, **description_of(successor), text=successor.text)
     query.sources.filter(pk=successor.pk).exclude(pk=old.origin).update(copy_of=old.origin)
     query.sources.filter(pk=old.pk).update(stale_quotes=sorted({*old.stale_quotes, *stale}))
@@ -63,6 +68,19 @@ def _recomputed(old: Source, quotes: list[str]) -> dict[str, Any]:
     old.stale_quotes = sorted({*old.stale_quotes, *stale})
     old.save(update_fields=["dead", "stale_quotes"])
     return {"stale": stale, "successor": new.pk if stale else old.pk}
+
+
+def _paper_again(source: Source, paper: Paper) -> Entry:
+    """Its record may now say that it is retracted. Its text is held only against the same copy, read whole."""
+    if source.query.use_web:
+        paper = webcache.look_up_papers([source.url], source.query.scope).get(source.url, paper)
+    recorded = as_recorded(Reading("", source.title, source.publisher, source.published), paper)
+    update_paper(source, page_entry(Page(source.url, source.url, recorded, paper=paper)))
+    if len(paper.copies) == 1 and not is_only_abstract(source.gaps):
+        page = webcache.read_pages([source.url], Scope(), {source.url: paper}, fresh=True)[0]
+        if page.reading and page.reading.page_starts and source.page_starts:
+            return page_entry(page)
+    return Entry(source.kind, source.url)
 
 
 def _current(query: Query, source: Source) -> Entry:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 
 from research.evidence.lookups import Lookup
+from research.sources.web.routing import split_pick
 from research.text.words import printable
 from research.tools.desk import Desk, Ranking
 from research.tools.readable import Excerpt, Readable
@@ -22,7 +23,8 @@ def web_query(lookup: Lookup, desk: Desk) -> str:
 
 def run(lookup: Lookup, desk: Desk) -> Outcome:
     query = _query(lookup, desk)
-    rankings = _within(query, desk.sources_called(lookup.source), desk) if lookup.source else _everywhere(query, desk)
+    words = split_pick(query)[1]
+    rankings = _within(words, desk.sources_called(lookup.source), desk) if lookup.source else _everywhere(words, desk)
     # Where sources were named, that each of them says the same thing is a finding.
     hits = _in_turn(_best_unread(ranking, distinct=not lookup.source) for ranking in rankings)
     notes = _already_read(query, rankings)

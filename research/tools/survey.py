@@ -14,11 +14,11 @@ from research.text.languages import detect_language
 from research.text.sentences import sentence_spans
 from research.text.words import count_words, overlap
 from research.tools import query as querying
-from research.tools import webcache
 from research.tools.browsing import keep_leads, scope_of
 from research.tools.named_pages import named_pages
 from research.tools.readable import Readable
 from research.tools.readiness import await_documents, awaiting_index
+from research.tools.searches import Searches
 from research.tools.shelf import Shelf
 
 MOST_LISTED, MOST_DESCRIBED = 600, 15
@@ -37,7 +37,7 @@ def survey(research_pass: Pass) -> Ground:
     named = named_pages(research_pass)
     shelf = Shelf(research_pass, {})
     asked = _web_query(request) if query.use_web else ""
-    searches = webcache.Searches([asked] if asked else [], scope_of(shelf), fresh=bool(shelf.since))
+    searches = Searches(query, [asked] if asked else [], scope_of(shelf), fresh=bool(shelf.since))
     with awaiting_index():
         pages = [_described(page, request, None) for page in shelf.from_sources(named)]
         documents = _documents(shelf, request)

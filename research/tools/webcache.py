@@ -1,10 +1,10 @@
-"""Searches and page reads that all workers share: paced, and reused while fresh."""
+"""The pace of providers and sites, and the page reads, that all workers share."""
 
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import astuple, replace
-from datetime import date, datetime, timedelta
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import datetime, timedelta
 from functools import lru_cache
 from hashlib import sha256
 
@@ -14,22 +14,35 @@ from django.db.models import Model
 from django.utils import timezone
 
 from research.connections import release_connection
-from research.models import CachedPage, CachedSearch, Pace, StoredText
+from research.evidence.papers import Paper
+from research.models import CachedPage, Pace, StoredText
 from research.models.sources import description_of
 from research.sources.reading import Reading
+from research.sources.web.network import Network
 from research.sources.web.pages import GRACE, Page, PageReader
 from research.sources.web.scope import Scope
-from research.sources.web.search import Hit, Searcher, SearchFailed, SearchSettings
+from research.sources.web.search import Searcher, SearchSettings
 from research.tools import rests
 
-SEARCH_FRESH = timedelta(hours=6)
 PAGE_FRESH = timedelta(hours=24)
+_PAPERS_PATIENCE, _PAPERS_GRACE = 60, 0.5  # archives are asked slowly, and a PDF takes longer to read
+
+
+def network() -> Network:
+    return Network(settings.REDRAFT_PROXY, settings.REDRAFT_PROXY_RESOLVES, settings.REDRAFT_CONTACT)
 
 
 def search_settings() -> SearchSettings:
-    addresses = {"duckduckgo": settings.DUCKDUCKGO_URL} if settings.DUCKDUCKGO_URL else {}
-    keys = (settings.BRAVE_API_KEY, settings.TAVILY_API_KEY)
-    return SearchSettings(settings.REDRAFT_SEARCH, settings.SEARXNG_URL, *keys, addresses)
+    return SearchSettings(
+        providers=settings.REDRAFT_SEARCH,
+        searxng_url=settings.SEARXNG_URL,
+        brave_key=settings.BRAVE_API_KEY,
+        tavily_key=settings.TAVILY_API_KEY,
+        openalex_key=settings.OPENALEX_API_KEY,
+        ncbi_key=settings.NCBI_API_KEY,
+        addresses={"duckduckgo": settings.DUCKDUCKGO_URL} if settings.DUCKDUCKGO_URL else {},
+        network=network(),
+    )
 
 
 def wait_turn(name: str, interval: float) -> None:
@@ -53,56 +66,27 @@ def claim_turn(name: str, seconds: float) -> bool:
     return bool(Pace.objects.filter(name=name, next_turn__lte=now).update(next_turn=now + timedelta(seconds=seconds)))
 
 
-class Searches:
-    """Several web searches, which begin at once and run while the caller does something else."""
-
-    def __init__(self, texts: list[str], scope: Scope, *, fresh: bool = False) -> None:
-        where = (astuple(scope), settings.REDRAFT_SEARCH, settings.SEARXNG_URL)
-        self._keys = {text: cache_key("hits", " ".join(text.casefold().split()), *where) for text in texts}
-        recent = CachedSearch.objects.filter(fetched__gt=timezone.now() - SEARCH_FRESH)
-        rows = recent.in_bulk([] if fresh else self._keys.values())
-        self._cached = {text: list(map(_as_hit, rows[key].hits)) for text, key in self._keys.items() if key in rows}
-        searcher = Searcher(search_settings(), _wait_on_own_thread, rests.GATES)
-        missing = [text for text in texts if text not in self._cached][: searcher.most_at_once()]
-        if missing:
-            rests.share_rests()
-        self.unsent = [text for text in texts if text not in self._cached and text not in missing]
-        pool = ThreadPoolExecutor(max(1, len(missing)))
-        self._asked = {text: pool.submit(searcher.search, text, scope) for text in missing}
-        pool.shutdown(wait=False)
-
-    def results(self, patience: float | None = None) -> tuple[dict[str, list[Hit]], dict[str, SearchFailed]]:
-        """The hits and the failures, by search. One that outlasts `patience` is in neither."""
-        release_connection()
-        done = wait(self._asked.values(), patience).done
-        hits: dict[str, list[Hit]] = {}
-        failures = {}
-        for text, future in self._asked.items():
-            try:
-                hits |= {text: future.result()} if future in done else {}
-            except SearchFailed as failure:
-                failures[text] = failure
-        if self._asked:
-            rests.share_rests()
-        rows = {self._keys[text]: list(map(_as_row, found)) for text, found in hits.items() if found}
-        _overwrite(CachedSearch, [CachedSearch(key, rows[key], timezone.now()) for key in sorted(rows)])
-        hits |= self._cached
-        return {text: hits[text] for text in self._keys if text in hits}, failures
+def new_searcher() -> Searcher:
+    return Searcher(search_settings(), _wait_on_own_thread, rests.GATES)
 
 
-def _as_row(hit: Hit) -> list[str]:
-    return [hit.url, hit.published.isoformat() if hit.published else "", hit.title, hit.snippet]
-
-
-def _as_hit(row: list[str]) -> Hit:
-    url, published, title, snippet = row
-    return Hit(url, date.fromisoformat(published) if published else None, title, snippet)
+def look_up_papers(urls: list[str], scope: Scope) -> dict[str, Paper]:
+    release_connection()
+    with ThreadPoolExecutor(1) as pool:  # its turns are waited for on a thread of their own
+        return pool.submit(new_searcher().papers_at, urls, scope).result()
 
 
 def read_pages(
-    urls: list[str], scope: Scope, *, fresh: bool = False, patience: float = 8, grace: float = GRACE
+    urls: list[str],
+    scope: Scope,
+    papers: dict[str, Paper] | None = None,
+    *,
+    fresh: bool = False,
+    patience: float = 8,
+    grace: float = GRACE,
 ) -> list[Page]:
-    keys = {_page_key(url): url for url in urls}
+    papers = papers or {}
+    keys = {_page_key(url, is_copy=url in papers and bool(papers[url].copies)): url for url in urls}
     stored = CachedPage.objects.filter(key__in=[] if fresh else keys, fetched__gt=timezone.now() - PAGE_FRESH)
     pages = {
         keys[row.key]: _as_page(keys[row.key], row)
@@ -110,18 +94,20 @@ def read_pages(
         if scope.permits(keys[row.key]) and scope.permits(row.final_url) and scope.is_recent(row.published)
     }
     missing = [url for url in urls if url not in pages]
-    reader = _reader(settings.REDRAFT_PRIVATE_HOSTS, rests.last_mended())
+    if any(papers[url].copies for url in missing if url in papers):
+        patience, grace = max(patience, _PAPERS_PATIENCE), max(grace, _PAPERS_GRACE)
+    reader = _reader(settings.REDRAFT_PRIVATE_HOSTS, network(), rests.last_mended())
     release_connection()
-    read = reader.read_many(missing, scope, patience, _keep_late, grace)
+    read = reader.read_many(missing, scope, patience, _keep_late, grace, papers)
     _keep(read)
     pages |= {page.url: page for page in read}
-    return [pages[url] for url in urls]
+    return [pages[url].as_paper(papers[url], scope) if url in papers else pages[url] for url in urls]
 
 
 @lru_cache(maxsize=1)
-def _reader(private_hosts: tuple[str, ...], mended: datetime | None) -> PageReader:
+def _reader(private_hosts: tuple[str, ...], way: Network, mended: datetime | None) -> PageReader:
     """A new one after each mending, as it remembers the sites that failed."""
-    return PageReader(private_hosts, _wait_on_own_thread)
+    return PageReader(private_hosts, _wait_on_own_thread, way)
 
 
 def _wait_on_own_thread(name: str, interval: float) -> None:
@@ -135,9 +121,9 @@ def cache_key(*parts: object) -> str:
     return sha256(repr(parts).encode()).hexdigest()
 
 
-def _page_key(url: str) -> str:
+def _page_key(url: str, *, is_copy: bool) -> str:
     """A page of a private host is no longer served once that host is taken off the list."""
-    return cache_key(url, settings.REDRAFT_PRIVATE_HOSTS)
+    return cache_key(url, settings.REDRAFT_PRIVATE_HOSTS, is_copy)
 
 
 def _as_page(url: str, row: CachedPage) -> Page:
@@ -147,7 +133,9 @@ def _as_page(url: str, row: CachedPage) -> Page:
 
 
 def _keep(pages: list[Page]) -> None:
-    readings = {_page_key(page.url): (page.final_url, page.reading) for page in pages if page.reading}
+    readings = {
+        _page_key(page.url, is_copy=bool(page.paper)): (page.final_url, page.reading) for page in pages if page.reading
+    }
     if not readings:
         return
     with transaction.atomic():
@@ -158,10 +146,10 @@ def _keep(pages: list[Page]) -> None:
             )
             for key, (url, reading) in sorted(readings.items())
         ]
-        _overwrite(CachedPage, rows)
+        overwrite(CachedPage, rows)
 
 
-def _overwrite(table: type[Model], rows: Sequence[Model]) -> None:
+def overwrite(table: type[Model], rows: Sequence[Model]) -> None:
     fields = [field.name for field in table._meta.fields if not field.primary_key]
     table._default_manager.bulk_create(rows, update_conflicts=True, unique_fields=["key"], update_fields=fields)
 

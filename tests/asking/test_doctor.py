@@ -4,6 +4,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from research.llm.builtin import catalogue
+from research.operations import web_diagnosis
+from research.operations.trial_run import try_run
 
 pytestmark = pytest.mark.usefixtures("db", "standins")
 
@@ -14,7 +16,7 @@ def verdicts(output):
 
 def test_a_sound_installation_passes():
     call_command("doctor", stdout=(printed := StringIO()))
-    assert verdicts(printed.getvalue()) == [("ok", part) for part in ("database", "broker", "model", "search")]
+    assert verdicts(printed.getvalue()) == [("ok", part) for part in ("database", "broker", "model", "search", "page")]
 
 
 def test_each_fault_comes_with_its_cure_and_a_fallback_hides_none(settings, standins, closed_port):
@@ -26,8 +28,25 @@ def test_each_fault_comes_with_its_cure_and_a_fallback_hides_none(settings, stan
         call_command("doctor", stdout=(printed := StringIO()))
     output = printed.getvalue()
     assert all(cure in output for cure in ("OPENAI_BASE_URL", "REDIS_URL", "search.formats"))
-    assert verdicts(output)[-2:] == [("FAULT", "search"), ("ok", "search")]
+    assert verdicts(output)[-3:] == [("FAULT", "search"), ("ok", "search"), ("ok", "page")]
     assert "secret" not in output
+
+
+def test_pages_that_cannot_be_fetched_are_noticed_and_the_proxy_is_named(settings, standins, closed_port, monkeypatch):
+    settings.REDRAFT_PRIVATE_HOSTS = ("127.0.0.1",)
+    standins.web.results = [f"http://127.0.0.1:{closed_port}/a"]
+    monkeypatch.setattr(web_diagnosis, "getproxies", lambda: {"https": "set"})
+    with pytest.raises(CommandError, match=r"again: page\."):
+        call_command("doctor", stdout=(printed := StringIO()))
+    assert "only if it is in REDRAFT_PROXY" in printed.getvalue()
+
+
+def test_the_trial_run_is_a_real_one(site, monkeypatch):
+    for name, value in site.environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.delenv("DJANGO_SETTINGS_MODULE", raising=False)
+    result = try_run()
+    assert (result.is_fine, "sources from searxng" in result.message) == (True, True)
 
 
 def test_the_built_in_model_is_described_and_not_fetched(no_model_set, settings, tmp_path, monkeypatch):
@@ -42,6 +61,9 @@ def test_the_rest_is_still_tried_when_the_database_is_down(site, closed_port):
     site.environment["DATABASE_URL"] = f"postgres://redraft:secret@127.0.0.1:{closed_port}/redraft"
     result = site.run("doctor")
     assert result.returncode == 1
-    assert verdicts(result.stdout) == [("FAULT", "database"), ("ok", "broker"), ("ok", "model"), ("ok", "search")]
+    assert verdicts(result.stdout) == [
+        ("FAULT", "database"),
+        *(("ok", part) for part in ("broker", "model", "search", "page")),
+    ]
     assert "DATABASE_URL" in result.stdout
     assert not any(word in result.stdout + result.stderr for word in ("Traceback", "secret"))

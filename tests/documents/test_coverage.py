@@ -79,7 +79,7 @@ def test_a_file_that_the_model_never_saw_is_not_called_read(report):
 
 def test_every_written_export_tells_them_apart(report, signed_in):
     order = ["not cited (1)", "merger", "Only searched (2)", "bonuses", "Unreadable (1)", "The file is empty", GAP]
-    for format in set(EXPORT_FORMATS) - {"json"}:
+    for format in set(EXPORT_FORMATS) - {"json", "bib", "ris"}:
         rest = exported(signed_in, report, format).partition("Other sources")[2]
         places = [rest.index(part) for part in order]
         assert places == sorted(places), format

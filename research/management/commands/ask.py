@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from research.engine.worker import exit_now
-from research.exports.formats import FORMATS
+from research.exports.formats import ALL_FORMATS
 from research.management import run_options
 from research.management.base import WRONG_USAGE, RedraftCommand, whole_number
 from research.management.following import follow, print_outcome
@@ -25,6 +25,7 @@ from research.runs.starting import (
     start_research,
 )
 from research.sources.stated_addresses import addresses_in
+from research.sources.web.providers import PROVIDERS
 from research.sources.web.regions import REGIONS
 from research.sources.web.scope import Scope, host_of, normalise_site
 from research.text.words import printable
@@ -47,6 +48,7 @@ class Command(RedraftCommand):
         add("--language", type=argument(_language), help="a code such as ja; by default the question's")
         add("--allow", action="append", default=[], type=argument(normalise_site), metavar="SITE")
         add("--block", action="append", default=[], type=argument(normalise_site), metavar="SITE")
+        add("--search", action="append", default=[], choices=PROVIDERS, metavar="NAME", help="only this provider")
         add("--days", type=whole_number(1, MOST_DAYS), metavar="N", help="skip pages that are older")
         add("--region", choices=REGIONS, default="", metavar="CODE", help="where to search from")
         add(
@@ -62,7 +64,7 @@ class Command(RedraftCommand):
         add("--max-minutes", type=whole_number(1, MOST_MINUTES), metavar="N")
         add("--short", action="store_true", help="ask for one exact answer")
         add("--json", action="store_true", help="print the run as JSON")
-        add("--output", type=argument(_output_file), metavar="FILE", help="md, html, pdf, docx or json")
+        add("--output", type=argument(_output_file), metavar="FILE", help="md, html, pdf, docx, bib, ris or json")
 
     def handle(self, *args: Any, **given: Any) -> None:
         if given["no_web"] and not (given["docs"] or given["read"] or addresses_in(given["question"])):
@@ -79,7 +81,7 @@ class Command(RedraftCommand):
 
 def _sourcing(given: dict[str, Any], owner: User | None) -> Sourcing:
     collections = run_options.collections_of(given["docs"], owner)
-    scope = Scope(tuple(given["allow"]), tuple(given["block"]), given["days"], given["region"])
+    scope = Scope(tuple(given["allow"]), tuple(given["block"]), given["days"], given["region"], tuple(given["search"]))
     return Sourcing(not given["no_web"], collections, scope, given["read"])
 
 
@@ -98,7 +100,7 @@ def _address(text: str) -> str:
 def _output_file(text: str) -> Path:
     path = Path(text).expanduser()
     if path.suffix.lower().lstrip(".") not in EXPORT_FORMATS:
-        raise ValueError(f"“{text}” names no format. End it in .{', .'.join(FORMATS)} or .json.")
+        raise ValueError(f"“{text}” names no format. End it in .{', .'.join(ALL_FORMATS)} or .json.")
     if not path.parent.is_dir():
         raise ValueError(f"The folder {path.parent} does not exist. Make it first.")
     return path

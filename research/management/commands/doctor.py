@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandError
+from django.core.management import CommandError, CommandParser
 from django.db import Error, connection
 
 from research.engine.endpoints import configured_endpoints, set_by_environment
@@ -10,24 +10,29 @@ from research.management.base import RedraftCommand, prepare_database
 from research.models import Heartbeat
 from research.operations import diagnosis
 from research.operations.diagnosis import Result
+from research.operations.trial_run import try_run
+from research.operations.web_diagnosis import try_web
 
 _CONNECT_SECONDS = 10
 
 
 class Command(RedraftCommand):
-    help = "Tries the database, the broker, the model and the search providers, and says how to mend each."
+    help = "Tries the database, the broker, the model, the search providers and a page, and says how to mend each."
     needs_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--full", action="store_true", help="try every provider that can be used, then a small run")
 
     def handle(self, *args: Any, **given: Any) -> None:
         faults = []
-        for part, result in _examine():
+        for part, result in _examine(is_full=given["full"]):
             self.stdout.write(f"{'ok' if result.is_fine else 'FAULT':<6}{part:<10}{' '.join(result.message.split())}")
             faults += [] if result.is_fine else [part]
         if faults:
             raise CommandError(f"Mend these, then try again: {', '.join(dict.fromkeys(faults))}.")
 
 
-def _examine() -> Iterator[tuple[str, Result]]:
+def _examine(*, is_full: bool) -> Iterator[tuple[str, Result]]:
     database = _try_database()
     yield "database", database
     broker = diagnosis.try_broker()
@@ -38,7 +43,9 @@ def _examine() -> Iterator[tuple[str, Result]]:
         yield from (("model", result) for result in diagnosis.try_models(configured_endpoints()))
     else:
         yield "model", Result(False, "Not tried, because its settings are in the database. Mend that first.")
-    yield from (("search", result) for result in diagnosis.try_searches())
+    yield from try_web(is_full=is_full)
+    if is_full and database.is_fine and configured_endpoints():  # the built-in model would have to be downloaded
+        yield "run", try_run()
 
 
 def _try_database() -> Result:

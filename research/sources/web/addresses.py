@@ -13,6 +13,13 @@ _SPECIAL = [
     ipaddress.ip_network(network)
     for network in ("192.0.0.0/24", "192.88.99.0/24", "168.63.129.16/32", "2001::/23", "2002::/16", "3fff::/20")
 ]
+_INNER_ENDINGS = {"arpa", "corp", "home", "internal", "intranet", "lan", "local", "localdomain", "localhost", "svc"}
+
+
+def may_be_public(name: str) -> bool:
+    """By its form alone. A last label with no letter first is some way of writing a number."""
+    *others, ending = name.lower().rstrip(".").split(".")
+    return bool(others) and ":" not in name and ending[:1].isalpha() and ending not in _INNER_ENDINGS
 
 
 def is_public(text: str) -> bool:

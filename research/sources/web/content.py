@@ -34,7 +34,7 @@ def read_content(fetched: Fetched) -> Reading:
     if not binary and ("html" in kind or _HTML_START.match(data)):
         reading = _read_page(data, fetched.url)
     else:
-        reading = _read_file(data, "download" if binary else _file_name(url, kind))
+        reading = read_file(data, "download" if binary else _file_name(url, kind))
     title = reading.title or printable(PurePosixPath(url.path).name) or url.host
     return replace(reading, title=title, publisher=reading.publisher or url.host.removeprefix("www."))
 
@@ -52,7 +52,7 @@ def _as_utf8(fetched: Fetched) -> bytes:
 def _read_page(html: bytes, url: str) -> Reading:
     heavy = len(html) > IN_PROCESS_BYTES or html.count(b"<") > IN_PROCESS_TAGS
     try:
-        reading = _read_file(html, "page.html") if heavy else read_html(html, url)
+        reading = read_file(html, "page.html") if heavy else read_html(html, url)
     except Unreadable as error:
         raise Unreadable(wall_reason(html, Reading(""), url) or str(error)) from error
     if reason := wall_reason(html, reading, url):
@@ -60,7 +60,7 @@ def _read_page(html: bytes, url: str) -> Reading:
     return reading
 
 
-def _read_file(data: bytes, name: str) -> Reading:
+def read_file(data: bytes, name: str) -> Reading:
     first, *rest = read_isolated(data, name, MAX_SECONDS)  # a run waits for this, so a long scan gets no more
     if rest:
         gaps = tuple(gap for reading in (first, *rest) for gap in reading.gaps)

@@ -7,22 +7,25 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import httpx2
 
-from research.sources.web.addresses import PrivateHosts, is_public, port_of
+from research.sources.web.addresses import PrivateHosts, is_public, may_be_public, port_of
+from research.sources.web.network import Network
 from research.text.messages import Message
 
-ROBOT_NAME = "Redraft"
-USER_AGENT = f"Mozilla/5.0 (compatible; {ROBOT_NAME}/0.1; self-hosted research assistant)"
 MAX_BYTES = 30_000_000
 MAX_SECONDS = 30.0
 MAX_REDIRECTS = 8
 _CONNECT_SECONDS = 5.0
-_HEADERS = {"User-Agent": USER_AGENT, "Accept": "text/html,application/pdf,*/*;q=0.8", "Accept-Encoding": "gzip"}
+_HEADERS = {"Accept": "text/html,application/pdf,*/*;q=0.8", "Accept-Encoding": "gzip"}
 _TOO_SLOW = Message("site_too_slow", "The site was too slow to answer.")
+_PRIVATE = Message("address_private", "The address is private. To read it, add its host to REDRAFT_PRIVATE_HOSTS.")
+PROXY_REFUSED = Message(
+    "proxy_refused", "The proxy refused the connection. Check REDRAFT_PROXY, its password and the proxy's rules."
+)
 
 Gate = Callable[[httpx2.URL], AbstractContextManager[object]]
 
@@ -54,16 +57,22 @@ def ssl_context() -> ssl.SSLContext:
 
 
 class Fetcher:
-    """Thread-safe. It sends no cookies or credentials and uses no proxy, which would look the host up again."""
+    """Thread-safe. It sends no cookies or credentials. A proxy is given the checked address, not the name."""
 
     def __init__(
-        self, private_hosts: Iterable[str] = (), max_bytes: int = MAX_BYTES, max_seconds: float = MAX_SECONDS
+        self,
+        private_hosts: Iterable[str] = (),
+        max_bytes: int = MAX_BYTES,
+        max_seconds: float = MAX_SECONDS,
+        network: Network | None = None,
     ) -> None:
+        self._network = network or Network()
         self.private_hosts = PrivateHosts(private_hosts)
         self._max_bytes, self._max_seconds = max_bytes, max_seconds
         # Connections are pooled by address, so a kept one could serve a host that its certificate never named.
         limits = httpx2.Limits(max_connections=None, max_keepalive_connections=0)
-        self._transport = httpx2.HTTPTransport(verify=ssl_context(), trust_env=False, limits=limits)
+        transport = partial(httpx2.HTTPTransport, verify=ssl_context(), trust_env=False, limits=limits)
+        self._direct, self._outward = transport(), transport(proxy=self._network.proxy or None)
 
     def fetch(self, url: str, gate: Gate = nullcontext) -> Fetched:
         """Each request, redirects too, is made inside `gate(url)`, which may wait or raise NotFetched."""
@@ -80,26 +89,43 @@ class Fetcher:
         raise NotFetched(Message("redirect_loop", "The page redirects too many times."))
 
     def checked_addresses(self, url: httpx2.URL) -> list[str]:
+        """Or its name, where the operator says that the proxy looks names up and guards them."""
+        by_name = self._is_proxied(url) and self._network.proxy_resolves
+        name = url.raw_host.decode("ascii")
         try:
             found = socket.getaddrinfo(url.raw_host, port_of(url), type=socket.SOCK_STREAM)
         except socket.gaierror as error:
-            if error.errno in (socket.EAI_NONAME, socket.EAI_NODATA):
-                raise NotFetched(Message("site_unknown", "There is no such site."), gone=True) from error
-            raise NotFetched(
-                Message("site_not_looked_up", "The site's name could not be looked up. Check the network.")
-            ) from error
+            if not by_name:
+                raise self._not_looked_up(url, error) from error
+            if not may_be_public(name):
+                raise NotFetched(_PRIVATE) from error
+            return [name]
         addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
         if url not in self.private_hosts and not all(map(is_public, addresses)):
-            raise NotFetched(
-                Message("address_private", "The address is private. To read it, add its host to REDRAFT_PRIVATE_HOSTS.")
+            raise NotFetched(_PRIVATE)
+        return [name] if by_name else addresses
+
+    def _is_proxied(self, url: httpx2.URL) -> bool:
+        return bool(self._network.proxy) and url not in self.private_hosts
+
+    def _not_looked_up(self, url: httpx2.URL, error: socket.gaierror) -> NotFetched:
+        if self._is_proxied(url):
+            return NotFetched(
+                Message(
+                    "site_unknown_here",
+                    "This machine could not look up the site's name. If only the proxy can, and it refuses private "
+                    "addresses, set REDRAFT_PROXY_RESOLVES=1.",
+                )
             )
-        return addresses
+        if error.errno in (socket.EAI_NONAME, socket.EAI_NODATA):
+            return NotFetched(Message("site_unknown", "There is no such site."), gone=True)
+        return NotFetched(Message("site_not_looked_up", "The site's name could not be looked up. Check the network."))
 
     def _get(self, url: httpx2.URL, deadline: float) -> Fetched:
         *others, last = self.checked_addresses(url)
-        with _explained(deadline):
+        with _explained(deadline, self._is_proxied(url)):
             for address in others:
-                with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
+                with suppress(httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError):
                     return self._get_from(address, url, deadline)
             return self._get_from(last, url, deadline)
 
@@ -110,10 +136,13 @@ class Fetcher:
                 raise NoAnswer(_TOO_SLOW)
             timeout = httpx2.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS)).as_dict()
             extensions = {"sni_hostname": url.raw_host.decode("ascii"), "timeout": timeout, "trace": trace}
-            headers = _HEADERS | {"Host": url.netloc.decode("ascii")}
+            headers = _HEADERS | {"Host": url.netloc.decode("ascii"), "User-Agent": self._network.agent_for(url.host)}
+            transport = self._outward if self._is_proxied(url) else self._direct
             request = httpx2.Request("GET", url.copy_with(host=address), headers=headers, extensions=extensions)
-            with closing(self._transport.handle_request(request)) as response:
+            with closing(transport.handle_request(request)) as response:
                 body = self._body(response) if response.is_success else b""
+        if response.status_code == 407:
+            raise NoAnswer(PROXY_REFUSED)
         if time.monotonic() >= deadline:  # without a stated length, a body that we cut off looks whole
             raise NoAnswer(_TOO_SLOW)
         return Fetched(str(url), response.status_code, response.headers, response.charset_encoding, body)
@@ -144,7 +173,7 @@ def _web_address(text: str, base: httpx2.URL | None = None) -> httpx2.URL:
 
 
 @contextmanager
-def _explained(deadline: float) -> Iterator[None]:
+def _explained(deadline: float, is_proxied: bool) -> Iterator[None]:
     try:
         yield
     except (httpx2.HTTPError, OSError) as error:
@@ -152,6 +181,8 @@ def _explained(deadline: float) -> Iterator[None]:
             raise NoAnswer(_TOO_SLOW) from error
         if "certificate" in str(error).lower():
             raise NoAnswer(Message("site_untrusted", "The site's certificate is not trusted.")) from error
+        if isinstance(error, httpx2.ProxyError) or (is_proxied and isinstance(error, httpx2.ConnectError)):
+            raise NoAnswer(PROXY_REFUSED) from error
         if isinstance(error, httpx2.ConnectError):
             raise NoAnswer(Message("site_unreachable", "The site could not be reached.")) from error
         raise NoAnswer(Message("site_answer_damaged", "The site's answer was damaged or cut short.")) from error

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import time
 
-from research.sources.web.providers.base import Busy
+from research.sources.web.providers.base import Busy, Unreachable
 from research.text.messages import Message, joined
 
 SHORT_RESTS: tuple[float, ...] = (2, 20)  # seconds, after the first and the second refusal in a row
@@ -21,7 +21,7 @@ class Gate:
         self.title, self._most = title, most_in_flight
         self._changed = threading.Condition()
         self._in_flight = self._answered = self._refusals = 0
-        self._last_answer = self._until = 0.0
+        self._last_answer = self._until = self._unreachable_until = 0.0
         self._cause = ""
         self._is_shared = False
 
@@ -31,7 +31,7 @@ class Gate:
         return max(0, self._until - time())
 
     @contextmanager
-    def passage(self, wait_turn: Callable[[], None]) -> Iterator[None]:
+    def passage(self, wait_turn: Callable[[], None], interval: float = 0) -> Iterator[None]:
         """Holds one search. Raises Busy, with nothing sent, while the provider rests."""
         with self._changed:
             self._changed.wait_for(lambda: self.rest or self._in_flight < self._room())
@@ -46,6 +46,9 @@ class Gate:
                 yield
             except Busy as busy:
                 raise self._note_refusal(busy) from None
+            except Unreachable:  # those queued behind it need not each wait a turn to learn the same
+                self._unreachable_until = time() + interval
+                raise
             self._note_answer(refusals)
         finally:
             with self._changed:
@@ -84,6 +87,8 @@ class Gate:
             return self._resting()
 
     def _expect_open(self) -> None:
+        if time() < self._unreachable_until:
+            raise Unreachable(self.title)
         if self.rest:
             raise self._resting()
 

@@ -10,7 +10,9 @@ from functools import lru_cache
 import httpx2
 from protego import Protego
 
-from research.sources.web.fetch import ROBOT_NAME, Fetcher, NoAnswer, NotFetched
+from research.sources.web.fetch import Fetcher, NoAnswer, NotFetched
+from research.sources.web.network import ROBOT_NAME
+from research.sources.web.papers import service_of
 from research.text.messages import Message
 
 CONNECTIONS_PER_SITE = 2
@@ -19,6 +21,7 @@ LONGEST_CRAWL_DELAY = 30.0
 _RULES_SECONDS, _RETRY_SECONDS = 3600, 60
 _RULES_BYTES = 512_000  # RFC 9309 asks that 500 KiB be parsed
 _SITES_REMEMBERED = 1000
+_SERVICE_REST = 600
 
 
 @dataclass
@@ -34,6 +37,12 @@ class Manners:
         self._fetcher, self._wait_turn = fetcher, wait_turn
         self._lock = threading.Lock()
         self._site: Callable[[str], _Site] = lru_cache(_SITES_REMEMBERED)(lambda origin: _Site())
+        self._resting: dict[str, float] = {}  # by service, until when
+
+    def note_status(self, url: str, status: int) -> None:
+        """arXiv takes requests that go on after a refusal for an attack."""
+        if status in (403, 429) and (service := service_of(url)):
+            self._resting[service[0]] = time.monotonic() + _SERVICE_REST
 
     @contextmanager
     def visit(self, url: httpx2.URL) -> Iterator[None]:
@@ -41,6 +50,11 @@ class Manners:
         origin = f"{url.scheme}://{url.netloc.decode('ascii')}"
         with self._lock:
             site = self._site(origin)
+        if service := service_of(str(url)):
+            with site.connections:
+                self._await_service(*service)
+                yield
+            return
         rules = self._rules(site, origin)
         if not rules.can_fetch(str(url), ROBOT_NAME):
             raise NotFetched(Message("robots_forbid", "The site's robots.txt asks that this page not be read."))
@@ -59,6 +73,12 @@ class Manners:
         with site.connections:
             self._wait_turn(f"site:{url.host}", max(delay, INTERVAL_SECONDS))
             yield
+
+    def _await_service(self, name: str, interval: float) -> None:
+        if time.monotonic() >= self._resting.get(name, 0):
+            self._wait_turn(name, interval)
+        if time.monotonic() < self._resting.get(name, 0):
+            raise NotFetched(Message("archive_resting", "The archive refused a request, so it is left alone for now."))
 
     def _rules(self, site: _Site, origin: str) -> Protego:
         with site.lock:

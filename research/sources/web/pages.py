@@ -3,16 +3,19 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import httpx2
 
+from research.evidence.papers import Paper
 from research.sources.reading import Reading, Unreadable
 from research.sources.web.content import read_content
 from research.sources.web.fetch import Fetched, Fetcher, NotFetched
 from research.sources.web.manners import Manners
+from research.sources.web.network import Network
+from research.sources.web.papers import abstract_of, as_recorded, read_copy
 from research.sources.web.scope import Scope
 from research.sources.web.walls import CHALLENGE, SIGN_IN
 from research.text.messages import Message
@@ -31,21 +34,42 @@ class Page:
     reading: Reading | None
     reason: str = ""
     gone: bool = False
+    paper: Paper | None = None
+
+    def as_paper(self, paper: Paper, scope: Scope) -> "Page":
+        """Under the address that it was listed at, whichever copy was read."""
+        may_stand_in = paper.abstract and scope.permits(self.url) and scope.is_recent(paper.published)
+        reading = self.reading or (abstract_of(paper, self.reason) if may_stand_in else None)
+        return Page(self.url, self.url, as_recorded(reading, paper), paper=paper) if reading else self
 
 
 class PageReader:
     """Thread-safe, and meant to be kept: it remembers each site's robots.txt."""
 
-    def __init__(self, private_hosts: Iterable[str], wait_turn: Callable[[str, float], None]) -> None:
-        self._fetcher = Fetcher(private_hosts)
+    def __init__(
+        self, private_hosts: Iterable[str], wait_turn: Callable[[str, float], None], network: Network | None = None
+    ) -> None:
+        self._fetcher = Fetcher(private_hosts, network=network)
         self._manners = Manners(self._fetcher, wait_turn)
 
-    def read(self, url: str, scope: Scope) -> Page:
+    def read(self, url: str, scope: Scope, paper: Paper | None = None) -> Page:
+        """Of a paper, the first copy that can be read. Its own page is read only for want of an abstract."""
+        if paper is None or not scope.permits(url):
+            return self._read(url, scope, read_content)
+        page = Page(url, url, None)
+        for copy in paper.copies:
+            page = self._read(copy, replace(scope, days=None) if paper.published else scope, read_copy)
+            if page.reading:
+                return replace(page, url=url, paper=paper)
+        return Page(url, url, None, page.reason) if paper.abstract else self._read(url, scope, read_content)
+
+    def _read(self, url: str, scope: Scope, read: Callable[[Fetched], Reading]) -> Page:
         final_url = url
         try:
             fetched = self._fetcher.fetch(url, lambda target: self._visit(target, scope))
             final_url = fetched.url
-            return Page(url, final_url, _read_within(scope, fetched))
+            self._manners.note_status(final_url, fetched.status)
+            return Page(url, final_url, _read_within(scope, fetched, read))
         except (NotFetched, Unreadable) as error:
             return Page(url, final_url, None, str(error), gone=isinstance(error, NotFetched) and error.gone)
         except Exception:  # one strange page must not fail its question
@@ -64,12 +88,17 @@ class PageReader:
         patience: float = 8,
         late: Callable[[Page], None] | None = None,
         grace: float = GRACE,
+        papers: Mapping[str, Paper] | None = None,
     ) -> list[Page]:
         """A page for each URL, in order. One that ends after this returns goes to `late`, on its own thread."""
         urls = list(urls)
         batch = _Batch(len(set(urls)), late)
+
+        def read(url: str) -> None:
+            batch.add(self.read(url, scope, (papers or {}).get(url)))
+
         for url in dict.fromkeys(urls):
-            threading.Thread(target=lambda url=url: batch.add(self.read(url, scope)), daemon=True).start()
+            threading.Thread(target=read, args=[url], daemon=True).start()
         pages = batch.collect(patience, grace)
         return [pages.get(url) or Page(url, url, None, TOO_SLOW) for url in urls]
 
@@ -87,9 +116,9 @@ class PageReader:
             yield
 
 
-def _read_within(scope: Scope, fetched: Fetched) -> Reading:
+def _read_within(scope: Scope, fetched: Fetched, read: Callable[[Fetched], Reading]) -> Reading:
     _check_status(fetched)
-    reading = read_content(fetched)
+    reading = read(fetched)
     if not scope.is_recent(reading.published):
         raise NotFetched(
             Message(

@@ -17,6 +17,7 @@ class Scope:
     block: tuple[str, ...] = ()
     days: int | None = None
     region: str = ""
+    providers: tuple[str, ...] = ()  # the only ones that its searches may go to; empty for all that are set
 
     def permits(self, url: str) -> bool:
         host = host_of(url)

@@ -1,27 +1,31 @@
-"""One search, through the configured providers in their order."""
+"""One search, through the providers that it may go to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from time import sleep
-from types import ModuleType
+from typing import TypeVar
 
+from research.evidence.papers import Paper
 from research.sources.web.gates import SHORT_RESTS, Gate
-from research.sources.web.providers import brave, duckduckgo, searxng, tavily
+from research.sources.web.providers import PROVIDERS, SPECIAL
 from research.sources.web.providers.base import Busy, Hit, SearchFailed, SearchSettings, Unreachable
+from research.sources.web.providers.catalogues import keywords, paper_hit
+from research.sources.web.routing import permitted, route, split_pick
 from research.sources.web.scope import Scope
 from research.text.messages import Message, joined
 from research.text.words import printable
 
 __all__ = ["PROVIDERS", "Hit", "Offline", "SearchFailed", "SearchSettings", "Searcher", "new_gates"]
 
-PROVIDERS: dict[str, ModuleType] = {"duckduckgo": duckduckgo, "searxng": searxng, "brave": brave, "tavily": tavily}
+T = TypeVar("T")
 LONGEST_WAIT_SECONDS = 5
 _SLOW_PACE_SECONDS, _MOST_AT_A_SLOW_PACE = 1, 3
-_MOST_IN_FLIGHT = 1000
+_MOST_IN_FLIGHT, _MOST_RECORDS = 1000, 50
 _NO_NETWORK = Message(
     "offline",
-    "There seems to be no network. Check the connection and the provider's address, or research your own "
-    "documents instead: upload them, or pass --docs PATH --no-web.",
+    "There seems to be no network. Check the connection, REDRAFT_PROXY and the provider's address, or research your "
+    "own documents instead: upload them, or pass --docs PATH --no-web.",
 )
 
 
@@ -38,10 +42,12 @@ class Searcher:
     settings: SearchSettings
     wait_turn: Callable[[str, float], None] = lambda name, interval: None
     gates: dict[str, Gate] = field(default_factory=new_gates)
+    sent: list[tuple[str, str]] = field(default_factory=list)  # each provider that was asked, with the words
+    detours: dict[str, SearchFailed] = field(default_factory=dict)  # by query, why one of another kind answered
 
     def search(self, query: str, scope: Scope) -> list[Hit]:
-        """The hits of the first provider that answers. An empty list is its answer, never a failure in disguise."""
-        if not (query := printable(query).strip()):
+        """An empty list is a provider's answer, never a failure in disguise."""
+        if not split_pick(printable(query))[1]:
             return []
         for _ in SHORT_RESTS:
             try:
@@ -52,21 +58,45 @@ class Searcher:
                 sleep(failure.retry_after)
         return self._ask_in_turn(query, scope)
 
-    def most_at_once(self) -> int | None:
+    def admitted(self, queries: Iterable[str], scope: Scope) -> list[str]:
         """A long queue at a provider that must be asked slowly would hold up the run, and provoke its rate limit."""
-        first = next((PROVIDERS[name] for name in self.settings.providers if name in PROVIDERS), None)
-        return _MOST_AT_A_SLOW_PACE if first and first.INTERVAL_SECONDS >= _SLOW_PACE_SECONDS else None
+        queues: dict[str, list[str]] = {}
+        for query in queries:
+            names = (name for name in route(query, self.settings.providers, scope) if name in PROVIDERS)
+            first = next((name for name in names if self.gates[name].rest <= LONGEST_WAIT_SECONDS), "")
+            queue = queues.setdefault(first, [])
+            if not first or self._interval(first) < _SLOW_PACE_SECONDS or len(queue) < _MOST_AT_A_SLOW_PACE:
+                queue.append(query)
+        return [query for queue in queues.values() for query in queue]
+
+    def papers_at(self, urls: Iterable[str], scope: Scope) -> dict[str, Paper]:
+        """The records of those that a permitted catalogue knows by their address."""
+        papers: dict[str, Paper] = {}
+        names = permitted(self.settings.providers, scope)
+        for name in (name for name in SPECIAL if name in names and hasattr(SPECIAL[name], "records")):
+            with suppress(SearchFailed):  # the page is then read as any other
+                papers |= self._records(name, [url for url in urls if url not in papers])
+        return papers
 
     def _ask_in_turn(self, query: str, scope: Scope) -> list[Hit]:
-        failures: list[SearchFailed] = []
-        for name in self.settings.providers:
+        """That one kind of source has nothing does not settle it."""
+        names, words = route(query, self.settings.providers, scope), split_pick(printable(query))[1]
+        failures: dict[str, SearchFailed] = {}
+        for name in names:
             try:
-                return _within(scope, self._ask(name, query, scope))
+                hits = _within(scope, self._ask(name, words, scope))
             except SearchFailed as failure:
-                failures.append(failure)
-        raise _summary(failures)
+                failures[name] = failure
+                continue
+            if hits or name not in SPECIAL:
+                if any(name in SPECIAL or failed in SPECIAL for failed in failures):
+                    self.detours[query] = SearchFailed(joined(*map(str, failures.values())))
+                return hits
+        if names and not failures:
+            return []
+        raise _summary(list(failures.values()), self.settings)
 
-    def _ask(self, name: str, query: str, scope: Scope) -> list[Hit]:
+    def _ask(self, name: str, words: str, scope: Scope) -> list[Hit]:
         if name not in PROVIDERS:
             raise SearchFailed(
                 Message(
@@ -76,17 +106,40 @@ class Searcher:
                     choices=", ".join(PROVIDERS),
                 )
             )
-        provider = PROVIDERS[name]
-        with self.gates[name].passage(lambda: self.wait_turn(name, provider.INTERVAL_SECONDS)):
+        if name in SPECIAL and not keywords(words):
+            return []
+
+        def send() -> list[Hit]:
+            self.sent.append((name, words))
+            return PROVIDERS[name].search(words, scope, self.settings)
+
+        hits = self._request(name, send)
+        if getattr(PROVIDERS[name], "GIVES_ONLY_NUMBERS", False):
+            return [paper_hit(*found) for found in self._records(name, [hit.url for hit in hits]).items()]
+        return hits
+
+    def _records(self, name: str, urls: list[str]) -> dict[str, Paper]:
+        ids = {url: found for url in urls if (found := PROVIDERS[name].identify(url))}
+        wanted = list(dict.fromkeys(ids.values()))[:_MOST_RECORDS]
+        papers = self._request(name, lambda: PROVIDERS[name].records(wanted, self.settings)) if wanted else {}
+        return {url: papers[found] for url, found in ids.items() if found in papers}
+
+    def _request(self, name: str, send: Callable[[], T]) -> T:
+        interval = self._interval(name)
+        with self.gates[name].passage(lambda: self.wait_turn(name, interval), interval):
             try:
-                return provider.search(query, scope, self.settings)
+                return send()
             except (ValueError, LookupError, TypeError, AttributeError):  # such as a proxy's page
                 message = Message(
                     "search_not_results",
                     "%(name)s answered with something other than results. Check its address and any proxy.",
-                    name=provider.NAME,
+                    name=PROVIDERS[name].NAME,
                 )
                 raise SearchFailed(message) from None
+
+    def _interval(self, name: str) -> float:
+        provider = PROVIDERS[name]
+        return provider.interval(self.settings) if hasattr(provider, "interval") else provider.INTERVAL_SECONDS
 
 
 def _within(scope: Scope, hits: list[Hit]) -> list[Hit]:
@@ -97,7 +150,15 @@ def _within(scope: Scope, hits: list[Hit]) -> list[Hit]:
     return list(kept.values())
 
 
-def _summary(failures: list[SearchFailed]) -> SearchFailed:
+def _summary(failures: list[SearchFailed], settings: SearchSettings) -> SearchFailed:
+    if not failures and settings.providers:
+        return SearchFailed(
+            Message(
+                "provider_not_permitted",
+                "None of the search services covers what was chosen for this research. Ask again with other sites "
+                "or services, or add a provider to REDRAFT_SEARCH.",
+            )
+        )
     if not failures:
         return SearchFailed(
             Message(

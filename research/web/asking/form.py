@@ -23,14 +23,14 @@ from research.runs.starting import (
 from research.sources.web.scope import Scope
 from research.text.languages import LANGUAGES, detect_language
 from research.web.asking.fields import EvolutionField, FilesField, PagesField, SitesField, number
-from research.web.asking.names import DEPTH_NAMES, region_choices
+from research.web.asking.names import DEPTH_NAMES, provider_choices, region_choices
 
 _OVERRIDES = ("words", "audience", "language", "short", "questions", "at_once", "review_plan")
 _EVOLUTION = {f"evolve_{part}": part for part in COMPONENTS}
 _GROUPS = (
     (_("The report"), "", ("words", "audience", "language", "short")),
     (_("More to read"), "", ("attachments", "must_read")),
-    (_("The web"), "", ("allow", "block", "days", "region")),
+    (_("The web"), "", ("allow", "block", "days", "region", "providers")),
     (
         _("Caps"),
         _("A run that reaches one still writes its report, marked partial."),
@@ -71,6 +71,13 @@ class AskForm(forms.Form):
     block = SitesField(label=_("Never these sites"))
     days = number(_("No older than, in days"), 1, MOST_DAYS)
     region = forms.ChoiceField(label=_("Region"), required=False, choices=region_choices)
+    providers = forms.MultipleChoiceField(
+        label=_("Only these search services"),
+        required=False,
+        choices=provider_choices,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("With none ticked, a search may go to any of them."),
+    )
     max_tokens = number(_("Tokens"), FEWEST_TOKENS, MOST_TOKENS)
     max_cost = forms.FloatField(label=_("Money, in dollars"), required=False, min_value=LEAST_COST, max_value=MOST_COST)
     max_minutes = number(_("Minutes"), 1, MOST_MINUTES)
@@ -119,7 +126,10 @@ class AskForm(forms.Form):
 
     @property
     def scope(self) -> Scope:
-        return Scope(*(self.cleaned_data[name] for name in ("allow", "block", "days", "region")))
+        return Scope(
+            *(self.cleaned_data[name] for name in ("allow", "block", "days", "region")),
+            tuple(self.cleaned_data["providers"]),
+        )
 
     @property
     def caps(self) -> Caps:
@@ -148,6 +158,7 @@ def as_asked_before(query: Query, builtin_model: bool) -> dict[str, Any]:
         "block": ", ".join(scope.block),
         "days": scope.days,
         "region": scope.region,
+        "providers": list(scope.providers),
         "max_tokens": first.max_tokens,
         "max_cost": first.max_cost,
         "max_minutes": first.max_seconds and max(1, first.max_seconds // 60),

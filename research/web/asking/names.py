@@ -6,8 +6,13 @@ from django.utils.translation import get_language, to_locale
 from django.utils.translation import gettext_lazy as _
 
 from research.sources.web.regions import REGIONS
+from research.sources.web.routing import title_of
 
 DEPTH_NAMES = {"quick": _("Quick"), "standard": _("Standard"), "deep": _("Deep"), "paper": _("Paper")}
+
+
+def provider_choices() -> list[tuple[str, str]]:
+    return [(name, title_of(name)) for name in settings.REDRAFT_SEARCH]
 
 
 def region_choices() -> list[tuple[str, object]]:

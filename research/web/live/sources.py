@@ -5,11 +5,12 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from research.access import Access
+from research.access import Access, sees_notes
 from research.drafts.draft import Draft
 from research.exports.report import Standing
 from research.reports.citations import Citations
 from research.reports.coverage import Coverage
+from research.sources.web.routing import title_of
 from research.web.guards import report_view
 
 _MOST_FILES = 200
@@ -23,7 +24,11 @@ def listing(request: HttpRequest, access: Access) -> HttpResponse:
     numbers = {citations.source(quote_id).pk: citations.number(quote_id) for quote_id in citations.quote_ids}
     coverage = Coverage(query, revision, request.user)
     groups = {standing.value: _group(coverage, standing, numbers) for standing in Standing}
-    return render(request, "report/sources.html", groups | {"access": access, "query": query, "tab": "sources"})
+    searches: dict[str, list[str]] = {}
+    for sent in query.sent_searches.all() if sees_notes(request.user, query) else ():  # they may tell of its files
+        searches.setdefault(title_of(sent.provider), []).append(sent.text)
+    context = {"access": access, "query": query, "tab": "sources", "searches": searches}
+    return render(request, "report/sources.html", groups | context)
 
 
 def _group(coverage: Coverage, standing: Standing, numbers: dict[int, int]) -> dict[str, Any]:

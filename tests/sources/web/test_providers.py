@@ -8,7 +8,7 @@ import pytest
 
 from research.sources.web.providers import base
 from research.sources.web.scope import Scope
-from research.sources.web.search import PROVIDERS, Hit, Searcher, SearchFailed, SearchSettings
+from research.sources.web.search import Hit, Searcher, SearchFailed, SearchSettings
 from tests.standins.web import send
 
 KEY = "key-that-must-stay-secret"
@@ -62,13 +62,13 @@ def ask(site):
     return ask
 
 
-@pytest.mark.parametrize("provider", PROVIDERS)
+@pytest.mark.parametrize("provider", RESULTS)
 def test_results_become_plain_hits(ask, provider):
     published = None if provider == "duckduckgo" else date(2025, 3, 4)
     assert ask(provider, RESULTS[provider]) == [Hit(URL, published, TITLE, SNIPPET)]
 
 
-@pytest.mark.parametrize("provider", PROVIDERS)
+@pytest.mark.parametrize("provider", RESULTS)
 def test_no_results_is_an_empty_list(ask, provider):
     assert ask(provider, EMPTY[provider]) == []
 
@@ -83,7 +83,7 @@ def test_no_results_is_an_empty_list(ask, provider):
         ("searxng", 429, "Too Many Requests"),
         ("brave", 429, brave_error("RATE_LIMITED")),
         ("tavily", 429, {"detail": {"error": "Too many requests."}}),
-        *[(provider, 503, "") for provider in PROVIDERS],
+        *[(provider, 503, "") for provider in RESULTS],
     ],
 )
 def test_throttling_and_outages_are_retried_then_called_passing(ask, site, provider, status, body):
@@ -107,7 +107,7 @@ def test_searxng_with_its_engines_down_is_not_taken_for_no_results(ask):
         ("brave", 429, brave_error("QUOTA_LIMITED"), "quota"),
         ("tavily", 401, {"detail": {"error": f"Invalid API key {KEY}"}}, "TAVILY_API_KEY"),
         ("tavily", 432, {"detail": {"error": "Over the plan's limit."}}, "quota"),
-        *[(provider, 200, body, "other than results") for provider in PROVIDERS for body in ("<p>Wi-Fi</p>", [], {})],
+        *[(provider, 200, body, "other than results") for provider in RESULTS for body in ("<p>Wi-Fi</p>", [], {})],
     ],
 )
 def test_lasting_refusals_name_the_cure_at_once_and_never_the_key(ask, site, provider, status, body, cure):
@@ -141,7 +141,7 @@ def test_a_long_brief_is_cut_to_the_limit(ask, provider, limit, brief):
     assert provider != "brave" or len(query.split()) <= 50
 
 
-@pytest.mark.parametrize("provider", PROVIDERS)
+@pytest.mark.parametrize("provider", RESULTS)
 def test_sites_recency_and_region_are_passed_on(ask, provider):
     ask(provider, EMPTY[provider], scope=Scope(("good.example",), ("bad.example",), days=20, region="de"))
     query, since = "pumps site:good.example", date.today() - timedelta(20)

@@ -11,7 +11,9 @@ from typing import Any
 import httpx2
 from dateutil.parser import parse as parse_date
 
-from research.sources.web.fetch import USER_AGENT, ssl_context
+from research.evidence.papers import Paper
+from research.sources.web.fetch import PROXY_REFUSED, ssl_context
+from research.sources.web.network import USER_AGENT, Network
 from research.sources.web.scope import Scope
 from research.text.messages import Message
 from research.text.words import printable
@@ -29,6 +31,9 @@ class SearchSettings:
     brave_key: str = field(default="", repr=False)
     tavily_key: str = field(default="", repr=False)
     addresses: dict[str, str] = field(default_factory=dict)  # a provider's name -> the full URL to ask instead
+    openalex_key: str = field(default="", repr=False)
+    ncbi_key: str = field(default="", repr=False)
+    network: Network = field(default_factory=Network)
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class Hit:
     published: date | None = None
     title: str = ""
     snippet: str = ""
+    paper: Paper | None = None
 
 
 class SearchFailed(Exception):
@@ -70,14 +76,14 @@ class TooSlow(SearchFailed):
 
 
 def make_hit(url: object, published: object = None, title: object = "", snippet: object = "") -> Hit:
-    return Hit(printable(str(url or "")).strip(), _date(published), _line(title, 150), _line(snippet, 300))
+    return Hit(printable(str(url or "")).strip(), date_in(published), _line(title, 150), _line(snippet, 300))
 
 
 def _line(markup: object, longest: int) -> str:
-    return " ".join(printable(unescape(re.sub(r"</?\w+>", "", str(markup or "")))).split())[:longest]
+    return " ".join(printable(unescape(re.sub(r'</?\w+( class="[^"]*")?>', "", str(markup or "")))).split())[:longest]
 
 
-def _date(text: object) -> date | None:
+def date_in(text: object) -> date | None:
     try:
         return parse_date(str(text), ignoretz=True).date() if text else None
     except (ValueError, OverflowError):
@@ -113,14 +119,15 @@ def require_key(provider: str, key: str, variable: str) -> str:
 
 
 @cache
-def _client() -> httpx2.Client:
-    return httpx2.Client(verify=ssl_context(), timeout=TIMEOUT_SECONDS, headers={"User-Agent": USER_AGENT})
+def _client(proxy: str) -> httpx2.Client:
+    headers = {"User-Agent": USER_AGENT}
+    return httpx2.Client(verify=ssl_context(), timeout=TIMEOUT_SECONDS, headers=headers, proxy=proxy or None)
 
 
-def call(provider: str, method: str, url: str, **options: Any) -> httpx2.Response:
+def call(provider: str, method: str, url: str, network: Network, **options: Any) -> httpx2.Response:
     """An admin chose these addresses, so they may be private. Errors are not chained: they can quote a key."""
     try:
-        return _client().request(method, url, **options)
+        return _client(network.proxy).request(method, url, **options)
     except (httpx2.InvalidURL, httpx2.UnsupportedProtocol):
         raise SearchFailed(
             Message(
@@ -131,8 +138,20 @@ def call(provider: str, method: str, url: str, **options: Any) -> httpx2.Respons
         ) from None
     except httpx2.ReadTimeout:
         raise TooSlow(provider) from None
-    except httpx2.HTTPError:
+    except (httpx2.ProxyError, ImportError):  # the second for a SOCKS proxy in the environment
+        raise SearchFailed(PROXY_REFUSED) from None
+    except httpx2.HTTPError as error:
+        if "certificate" in str(error).lower():
+            raise SearchFailed(untrusted(provider)) from None
         raise Unreachable(provider) from None
+
+
+def untrusted(provider: str) -> str:
+    return Message(
+        "search_untrusted",
+        "The certificate of %(name)s is not trusted. If a proxy signs it, name its authority's file in SSL_CERT_FILE.",
+        name=provider,
+    )
 
 
 def retry_after(headers: Mapping[str, str]) -> int:
@@ -140,9 +159,10 @@ def retry_after(headers: Mapping[str, str]) -> int:
     return int(asked) if asked.isdecimal() else 0
 
 
-def check_status(provider: str, status: int, headers: Mapping[str, str]) -> None:
+def check_status(provider: str, status: int, headers: Mapping[str, str], blocks: tuple[int, ...] = ()) -> None:
+    """`blocks` are the provider's own statuses for too many requests."""
     wait = retry_after(headers)
-    if status in (202, 429):
+    if status in (202, 429, *blocks):
         raise Busy(
             Message(
                 "search_throttled",
@@ -174,6 +194,6 @@ def check_status(provider: str, status: int, headers: Mapping[str, str]) -> None
         )
 
 
-def read_json(provider: str, response: httpx2.Response) -> Any:
-    check_status(provider, response.status_code, response.headers)
+def read_json(provider: str, response: httpx2.Response, blocks: tuple[int, ...] = ()) -> Any:
+    check_status(provider, response.status_code, response.headers, blocks)
     return response.json()

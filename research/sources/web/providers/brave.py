@@ -21,7 +21,7 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
     key = base.require_key(NAME, settings.brave_key, "BRAVE_API_KEY")
     headers = {"X-Subscription-Token": key, "Accept": "application/json"}
     address = settings.addresses.get("brave", _ADDRESS)
-    response = base.call(NAME, "GET", address, params=_parameters(query, scope), headers=headers)
+    response = base.call(NAME, "GET", address, settings.network, params=_parameters(query, scope), headers=headers)
     _check_account(response)
     reply = base.read_json(NAME, response)
     if not reply.get("web") and reply["type"] == "search":  # null or left out when nothing matches

@@ -42,7 +42,7 @@ class _Engine(Duckduckgo):
 
 
 def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base.Hit]:
-    engine = _Engine(timeout=base.TIMEOUT_SECONDS)
+    engine = _Engine(proxy=settings.network.proxy or None, timeout=base.TIMEOUT_SECONDS)
     engine.search_url = settings.addresses.get("duckduckgo", engine.search_url)
     region = REGIONS.get(region_code(scope.region))
     words = " ".join(word.lstrip("!\\") for word in query.split())  # these would redirect to another site
@@ -54,7 +54,9 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
         )
     except TimeoutException:
         raise base.TooSlow(NAME) from None
-    except DDGSException:
+    except DDGSException as error:
+        if "certificate" in str(error).lower():
+            raise base.SearchFailed(base.untrusted(NAME)) from None
         raise base.Unreachable(NAME) from None
     return [base.make_hit(_target(result.href), None, result.title, result.body) for result in results or ()]
 

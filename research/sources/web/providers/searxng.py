@@ -1,5 +1,6 @@
 """A SearXNG instance's JSON API."""
 
+from research.sources.web.network import Network
 from research.sources.web.providers import base
 from research.sources.web.regions import REGIONS, region_code
 from research.sources.web.scope import Scope
@@ -11,7 +12,9 @@ _QUERY_CHARACTERS = 400  # it has no limit of its own, but the engines behind it
 
 
 def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base.Hit]:
-    response = base.call(NAME, "GET", _address(settings), params=_parameters(query, scope), follow_redirects=True)
+    near = Network()  # it is one's own, so not behind the proxy to the web
+    asked = _parameters(query, scope)
+    response = base.call(NAME, "GET", _address(settings), near, params=asked, follow_redirects=True)
     if response.status_code == 403:
         raise base.SearchFailed(
             Message(

@@ -15,7 +15,7 @@ _MOST_ALLOWED, _MOST_BLOCKED = 300, 150
 def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base.Hit]:
     headers = {"Authorization": f"Bearer {base.require_key(NAME, settings.tavily_key, 'TAVILY_API_KEY')}"}
     address = settings.addresses.get("tavily", _ADDRESS)
-    response = base.call(NAME, "POST", address, json=_body(query, scope), headers=headers)
+    response = base.call(NAME, "POST", address, settings.network, json=_body(query, scope), headers=headers)
     if response.status_code in (401, 403):
         raise base.SearchFailed(
             Message("tavily_key_refused", "%(name)s refused the key. Check TAVILY_API_KEY.", name=NAME)
