@@ -1,7 +1,7 @@
 """Tries the search providers and the fetching of pages, and says how to mend each."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from urllib.request import getproxies
 
@@ -20,12 +20,14 @@ _PAGES_TRIED = 3  # a site or two may refuse any robot
 _next_turns: dict[str, float] = {}
 
 
-def try_web(*, is_full: bool = False) -> Iterator[tuple[str, Result]]:
+def try_web(*, is_full: bool = False, answered: Callable[[str], None] | None = None) -> Iterator[tuple[str, Result]]:
     """Each provider alone, so that a fallback cannot hide a fault. In full, all usable ones, and a page of each."""
     reader = PageReader(settings.REDRAFT_PRIVATE_HOSTS, _keep_pace, network())
     has_fetched = False
     for name in dict.fromkeys([*settings.REDRAFT_SEARCH, *(_usable() if is_full else ())]) or [""]:
         result, hits = _try_search(name)
+        if answered and result.is_fine:
+            answered(name)
         yield "search", result
         if hits and (is_full or not has_fetched):
             has_fetched = True

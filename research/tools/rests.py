@@ -19,6 +19,11 @@ def share_rests() -> None:
             Pace.objects.update_or_create(name=_REST + name, defaults={"next_turn": datetime.fromtimestamp(until, UTC)})
 
 
+def end_rest(name: str) -> None:
+    """For a provider that has been seen to answer again."""
+    Pace.objects.filter(name=_REST + name).delete()
+
+
 def note_mended() -> None:
     """A person says that a fault is mended, so each provider and site that failed gets one more try."""
     Pace.objects.filter(name__startswith=_REST).delete()

@@ -7,6 +7,7 @@ from research.operations.web_diagnosis import try_web
 from research.refusal import Refused
 from research.reports.exporting import export
 from research.runs.starting import Sourcing
+from research.sources.web import publishers
 from research.sources.web.providers import SPECIAL
 from research.sources.web.scope import Scope
 from research.tools import webcache
@@ -65,6 +66,32 @@ def test_a_page_with_only_an_abstract_gives_way_to_the_next_copy(services, stand
     haul = look(begin().current_pass, search("@openalex defrosting"))
     assert IN_THE_BODY in text_of(haul)
     assert {passage.address for passage in haul.passages} == {"https://doi.org/10.5555/cold.1"}
+
+
+def test_a_web_result_in_pubmed_central_is_read_through_its_service_with_its_record(services, standins):
+    services.articles = {"11": medline(11, "PMC77", kind="Retracted Publication")}
+    standins.web.results = ["https://pmc.ncbi.nlm.nih.gov/articles/PMC77/"]
+    research_pass = begin().current_pass
+    assert IN_THE_BODY in text_of(look(research_pass, search("defrosting heat pumps")))
+    source = research_pass.query.sources.get()
+    assert (source.title, source.paper.doi) == ("RETRACTED: Heat pumps and asthma", "10.5555/air.11")
+    assert (services.at("/esearch")[0]["term"], services.at("/efetch")[0]["id"]) == ("PMC77", "11")
+
+
+@pytest.mark.parametrize(("paragraphs", "gaps"), [(200, 0), (30, 1)])
+def test_a_publishers_page_has_its_record_and_is_read_if_it_shows_the_paper(
+    services, standins, monkeypatch, paragraphs, gaps
+):
+    monkeypatch.setattr(publishers, "_ENDINGS", (".127.0.0.1",))
+    services.works = [work(1, is_retracted=True)]
+    said = (f"Heat pumps of kind {number} froze at night." for number in range(paragraphs))
+    standins.web.pages["/doi/full/10.5555/cold.1"] = page(" ".join(said))
+    standins.web.results = [f"{standins.url}/doi/full/10.5555/cold.1"]
+    research_pass = begin().current_pass
+    look(research_pass, search("heat pumps"))
+    source = research_pass.query.sources.get()
+    assert (source.title, source.paper.venue) == ("RETRACTED: Heat pumps & frost", "Energy & Buildings")
+    assert (len(source.gaps), "froze at night" in source.text.content) == (gaps, not gaps)
 
 
 def test_a_filing_has_the_title_and_date_of_its_record():

@@ -2,9 +2,11 @@
 
 import socket
 from datetime import timedelta
+from io import StringIO
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from research.method.options import choose_options
@@ -88,6 +90,13 @@ def test_a_block_holds_for_other_processes_until_a_person_resumes(standins, monk
     assert "left alone" in query.current_pass.error
     control.resume(query.pk)
     assert work(query).status == "complete"
+
+
+def test_a_provider_that_answers_the_doctor_is_used_again(standins):
+    standins.web.search_statuses = [429] * 3
+    assert research().status == "failed"
+    call_command("doctor", stdout=StringIO())
+    assert research(questions=1).status == "complete"
 
 
 def test_a_throttled_search_is_tried_again(standins, settings):

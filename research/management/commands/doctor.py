@@ -12,6 +12,7 @@ from research.operations import diagnosis
 from research.operations.diagnosis import Result
 from research.operations.trial_run import try_run
 from research.operations.web_diagnosis import try_web
+from research.tools.rests import end_rest
 
 _CONNECT_SECONDS = 10
 
@@ -43,7 +44,7 @@ def _examine(*, is_full: bool) -> Iterator[tuple[str, Result]]:
         yield from (("model", result) for result in diagnosis.try_models(configured_endpoints()))
     else:
         yield "model", Result(False, "Not tried, because its settings are in the database. Mend that first.")
-    yield from try_web(is_full=is_full)
+    yield from try_web(is_full=is_full, answered=end_rest if database.is_fine else None)
     if is_full and database.is_fine and configured_endpoints():  # the built-in model would have to be downloaded
         yield "run", try_run()
 

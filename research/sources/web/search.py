@@ -11,6 +11,7 @@ from research.sources.web.gates import SHORT_RESTS, Gate
 from research.sources.web.providers import PROVIDERS, SPECIAL
 from research.sources.web.providers.base import Busy, Hit, SearchFailed, SearchSettings, Unreachable
 from research.sources.web.providers.catalogues import keywords, paper_hit
+from research.sources.web.publishers import with_own_page
 from research.sources.web.routing import permitted, route, split_pick
 from research.sources.web.scope import Scope
 from research.text.messages import Message, joined
@@ -76,7 +77,7 @@ class Searcher:
         for name in (name for name in SPECIAL if name in names and hasattr(SPECIAL[name], "records")):
             with suppress(SearchFailed):  # the page is then read as any other
                 papers |= self._records(name, [url for url in urls if url not in papers])
-        return papers
+        return {url: with_own_page(url, paper) for url, paper in papers.items()}
 
     def _ask_in_turn(self, query: str, scope: Scope) -> list[Hit]:
         """That one kind of source has nothing does not settle it."""
@@ -119,9 +120,13 @@ class Searcher:
         return hits
 
     def _records(self, name: str, urls: list[str]) -> dict[str, Paper]:
-        ids = {url: found for url in urls if (found := PROVIDERS[name].identify(url))}
+        provider = PROVIDERS[name]
+        ids = {url: found for url in urls if (found := provider.identify(url))}
         wanted = list(dict.fromkeys(ids.values()))[:_MOST_RECORDS]
-        papers = self._request(name, lambda: PROVIDERS[name].records(wanted, self.settings)) if wanted else {}
+        if aliases := [one for one in wanted if one.startswith(getattr(provider, "ALIASES", ()))]:
+            resolved = self._request(name, lambda: provider.resolve(aliases, self.settings))
+            wanted = [one for one in dict.fromkeys([*wanted, *resolved]) if one not in aliases]
+        papers = self._request(name, lambda: provider.records(wanted, self.settings)) if wanted else {}
         return {url: papers[found] for url, found in ids.items() if found in papers}
 
     def _request(self, name: str, send: Callable[[], T]) -> T:

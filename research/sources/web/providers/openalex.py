@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 from research.evidence.papers import Author, Paper
 from research.sources.web.providers import arxiv, base, catalogues, pubmed
 from research.sources.web.providers.catalogues import tidy
+from research.sources.web.publishers import doi_at
 from research.sources.web.scope import Scope
 from research.text.messages import Message
 
@@ -35,8 +36,9 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
 
 def identify(url: str) -> str:
     """A DOI, unless it holds what a filter takes for a separator."""
-    found = re.fullmatch(r"https?://(?:dx\.)?doi\.org/(10\.\d+/[^,|\s]+)", unquote(re.split("[?#]", url)[0]))
-    return found.group(1).lower() if found else ""
+    found = re.fullmatch(r"https?://(?:dx\.)?doi\.org/(10\.\d+/.+)", unquote(re.split("[?#]", url)[0]))
+    doi = found[1] if found else doi_at(url)
+    return "" if re.search(r"[,|\s]", doi) else doi.lower()
 
 
 def records(dois: list[str], settings: base.SearchSettings) -> dict[str, Paper]:
@@ -101,7 +103,7 @@ def _copies(work: Any) -> tuple[str, ...]:
     """Archives that serve programs come first, as publishers' sites often refuse them."""
     places = [one for one in (work.get("best_oa_location"), *(work.get("locations") or ())) if one and one.get("is_oa")]
     urls = [tidy(place.get(name)) for name in ("pdf_url", "landing_page_url") for place in places if place.get(name)]
-    in_pmc = {url: re.search(r"ncbi\.nlm\.nih\.gov/(?:pmc/)?articles/(?:PMC)?(\d+)", url) for url in urls}
-    archived = [pubmed.copy_of(found[1]) for found in in_pmc.values() if found]
+    in_pmc = {url: pubmed.pmc_number(url) for url in urls}
+    archived = [pubmed.copy_of(number) for number in in_pmc.values() if number]
     others = (arxiv.copy_of(number) if (number := arxiv.identify(url)) else url for url in urls if not in_pmc[url])
     return tuple(dict.fromkeys([*archived, *others]))[:_MOST_COPIES]

@@ -17,6 +17,7 @@ GOOD_FOR = "medicine, biology"
 HOME = "https://pubmed.ncbi.nlm.nih.gov"
 INTERVAL_SECONDS = 0.35  # three a second, or ten with a key
 GIVES_ONLY_NUMBERS = True
+ALIASES = ("PMC",)  # how the numbers begin that must be resolved before their records are asked for
 EUTILS = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
 
 
@@ -28,26 +29,41 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
     asked = {"term": " ".join(catalogues.keywords(query)), "retmax": base.RESULTS, "sort": "relevance"}
     if scope.days:
         asked |= {"datetype": "pdat", "reldate": scope.days}
-    found = base.read_json(NAME, _call("esearch", asked | {"retmode": "json"}, settings))["esearchresult"]
-    if "ERROR" in found:  # its backend's failure, sent with status 200
-        base.check_status(NAME, 503, {})
-    return [base.Hit(f"{HOME}/{int(number)}/") for number in found["idlist"]]
+    return [base.Hit(f"{HOME}/{number}/") for number in _numbers(asked, settings)]
 
 
 def identify(url: str) -> str:
     found = re.fullmatch(rf"(?:{re.escape(HOME)}|https?://www\.ncbi\.nlm\.nih\.gov/pubmed)/(\d+)/?(?:[?#].*)?", url)
-    return found.group(1) if found else ""
+    return found.group(1) if found else pmc_number(url)
+
+
+def pmc_number(url: str) -> str:
+    found = re.match(r"https?://(?:(?:www|pmc)\.)?ncbi\.nlm\.nih\.gov/(?:pmc/)?articles/(?:PMC)?(\d+)\b", url, re.I)
+    return f"PMC{found[1]}" if found else ""
+
+
+def resolve(pmc_numbers: list[str], settings: base.SearchSettings) -> list[str]:
+    return _numbers({"term": " OR ".join(pmc_numbers), "retmax": len(pmc_numbers)}, settings)
 
 
 def records(numbers: list[str], settings: base.SearchSettings) -> dict[str, Paper]:
     response = _call("efetch", {"id": ",".join(numbers), "retmode": "xml"}, settings)
     articles = catalogues.read_xml(NAME, response, "PubmedArticleSet").iterfind("PubmedArticle")
-    return {text_of(article.find("MedlineCitation/PMID")): _paper(article) for article in articles}
+    ids = "MedlineCitation/PMID | PubmedData/ArticleIdList/ArticleId[@IdType='pmc']"
+    papers = {article: _paper(article) for article in articles}
+    return {text_of(number): paper for article, paper in papers.items() for number in article.xpath(ids)}
 
 
-def copy_of(pmc_number: str) -> str:
+def copy_of(number: str) -> str:
     """PubMed Central lets programs have its articles only through such services, and not from its pages."""
-    return f"{EUTILS}/efetch.fcgi?db=pmc&id={pmc_number.removeprefix('PMC')}&tool=redraft"
+    return f"{EUTILS}/efetch.fcgi?db=pmc&id={number.removeprefix('PMC')}&tool=redraft"
+
+
+def _numbers(asked: dict[str, object], settings: base.SearchSettings) -> list[str]:
+    found = base.read_json(NAME, _call("esearch", asked | {"retmode": "json"}, settings))["esearchresult"]
+    if "ERROR" in found:  # its backend's failure, sent with status 200
+        base.check_status(NAME, 503, {})
+    return [str(int(number)) for number in found["idlist"]]
 
 
 def _call(utility: str, asked: dict[str, object], settings: base.SearchSettings) -> httpx2.Response:
