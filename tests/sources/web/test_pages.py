@@ -87,7 +87,7 @@ def test_a_pdf_is_recognised_by_its_content_and_keeps_its_pages(read, kind):
 def test_plain_formats_are_read_whatever_the_address_ends_in(read):
     table = read((200, "town,pumps\nOslo,12\n", {"Content-Type": "text/csv"}), "/export.php").reading
     assert (table.text, table.title) == ("town: Oslo; pumps: 12", "export.php")
-    assert "not supported" in read((200, b"\x89PNG\r\n\x1a\n\0\0", {"Content-Type": "image/png"})).reason
+    assert "not supported" in read((200, b"ID3\4\0\0\0\0\0\0", {"Content-Type": "audio/mpeg"})).reason
 
 
 @pytest.mark.parametrize(
