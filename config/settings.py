@@ -152,7 +152,8 @@ TEMPLATES = [
         "OPTIONS": {
             "builtins": ["django.templatetags.i18n", "django.templatetags.static", "research.web.tags"],
             "libraries": {
-                name: f"research.web.{name}.tags" for name in ("accounts", "comments", "library", "steering")
+                name: f"research.web.{name}.tags"
+                for name in ("accounts", "comments", "conversation", "library", "steering")
             },
             "context_processors": [
                 "django.template.context_processors.request",

@@ -4,10 +4,10 @@ from functools import cached_property
 from typing import Any
 
 from research.drafts.draft import Draft
-from research.drafts.grounds import disown, follow_premises, mark_stale
 from research.drafts.write import write_blocks
-from research.models import Exchange, Query
+from research.models import Exchange, Query, Source
 from research.reports.citations import Citations, quote_texts, sentences_as_json
+from research.reports.keeping import on_present_sources
 from research.text.inline import plain
 
 
@@ -23,13 +23,10 @@ class Conversation:
     @cached_property
     def answers(self) -> dict[int, Draft]:
         """By number. A source may have been excluded, or have changed, since it was cited."""
-        marked = list(
-            self.query.sources.exclude(excluded=False, stale_quotes=[]).values_list("pk", "excluded", "stale_quotes")
-        )
-        excluded = {pk for pk, is_excluded, _ in marked if is_excluded}
-        stale = {quote for _, _, quotes in marked for quote in quotes}
-        drafts = {each.number: mark_stale(disown(each.answer, excluded)[0], stale) for each in self.exchanges}
-        return {number: follow_premises(draft, draft)[0] for number, draft in drafts.items()}
+        return {
+            each.number: on_present_sources(self.query, each.answer)[0] if each.content else Draft()
+            for each in self.exchanges
+        }
 
     @cached_property
     def citations(self) -> Citations:
@@ -37,9 +34,12 @@ class Conversation:
         shown = self.query.shown_revision
         return Citations(self.query, shown.draft if shown else Draft(), *self.answers.values())
 
+    def references(self, exchange: Exchange) -> list[tuple[int, Source]]:
+        quotes = (quote for claim in self.answers[exchange.number].claims for quote in claim.cites)
+        return sorted({self.citations.number(quote): self.citations.source(quote) for quote in quotes}.items())
+
     def as_json(self, exchange: Exchange) -> dict[str, Any]:
         answer, citations, revision = self.answers[exchange.number], self.citations, exchange.revision
-        cited = {citations.number(q): citations.source(q) for claim in answer.claims for q in claim.cites}
         return {
             "number": exchange.number,
             "kind": exchange.research_pass.kind,
@@ -51,7 +51,7 @@ class Conversation:
             "sentences": sentences_as_json(citations, answer, quote_texts(self.query)),
             "references": [
                 {"number": number, "source_id": source.pk, "title": str(source), "url": source.url}
-                for number, source in sorted(cited.items())
+                for number, source in self.references(exchange)
             ],
             "revision": revision and revision.number,
             "left_out": [plain(loss["text"]) for loss in revision.losses] if revision else [],

@@ -8,6 +8,7 @@ _FEATURES = (
     "asking",
     "comments",
     "compare",
+    "conversation",
     "documents",
     "library",
     "live",

@@ -205,8 +205,9 @@
     actions[event.key.toLowerCase()]?.();
   });
   // After an undo or a restore the reader stays here, and the later side moves to the revision that it made.
+  // A decision on a whole redline leads back to the report.
   byId("main").addEventListener("htmx:beforeOnLoad", async (event) => {
-    if (event.detail.xhr.status !== 204) return;
+    if (event.detail.xhr.status !== 204 || event.target.closest("#redline")) return;
     event.preventDefault();
     await lookForRevisions();
     choose(urlOf([shownPair()[0], track.children.length]));

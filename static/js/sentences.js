@@ -75,7 +75,7 @@
 
   document.addEventListener("click", (event) => {
     const pointer = event.target.closest("[data-select]");
-    const sentence = event.target.closest("[data-sentence]");
+    const sentence = event.target.closest("#draft [data-sentence]");
     if (pointer) {
       event.preventDefault();
       goTo(document.getElementById(pointer.dataset.select));
@@ -88,7 +88,7 @@
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     if (key === "Escape" && card.contains(target)) return document.getElementById(selectedId)?.focus();
     if (target.closest("input, textarea, select, dialog")) return;
-    const isOnSentence = target.matches("[data-sentence]") && !event.shiftKey;
+    const isOnSentence = target.matches("#draft [data-sentence]") && !event.shiftKey;
     if (key === "j" || (isOnSentence && key === "ArrowRight")) step(1);
     else if (key === "k" || (isOnSentence && key === "ArrowLeft")) step(-1);
     else if (key === "Escape") select(null);

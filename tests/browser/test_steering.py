@@ -67,7 +67,7 @@ def test_a_finished_report_is_edited_followed_up_and_refreshed(site, visit):
     expect(page.locator(".s.supported", has_text="Notably")).to_be_visible()
 
     page.get_by_label("Ask a follow-up").fill("How loud are heat pumps?")
-    page.keyboard.press("Enter")
+    page.get_by_role("button", name="New section").click()
     expect(page.locator(PROSE).last).to_contain_text("How loud are heat pumps?")
     expect(page.locator(PROSE).last).to_be_in_viewport()
     expect_status(page, "complete")

@@ -68,8 +68,12 @@ def test_an_instruction_sent_as_a_question_changes_nothing_and_says_so(report):
 
 def test_an_answer_loses_the_support_of_a_source_that_is_excluded_later(report, owner):
     said = answered(report)
-    exclude_source(report.pk, said["references"][0]["source_id"], owner)
-    assert last(work(report))["sentences"][0]["state"] == "unverified"
+    excluded = said["references"][0]
+    exclude_source(report.pk, excluded["source_id"], owner)
+    cited_it = [any(each["source_id"] == excluded["source_id"] for each in s["citations"]) for s in said["sentences"]]
+    assert [s["state"] for s in last(work(report))["sentences"]] == [
+        "unverified" if did else "supported" for did in cited_it
+    ]
 
 
 def test_an_edit_made_while_a_question_is_answered_is_checked_and_stands(report, owner):
@@ -107,7 +111,7 @@ def test_an_answer_is_worked_into_the_report_once(report, owner):
     conversation.work_in(report.pk, 1, owner)
     query = work(report)
     assert query.report.number == report.report.number + 1 and last(query)["left_out"] == []
-    assert query.report.draft.sections[: len(report.report.draft.sections)] == report.report.draft.sections
+    assert tuple(s for s in query.report.draft.sections if s.title != "Asked since") == report.report.draft.sections
     assert {sentence["text"] for sentence in said["sentences"]} <= set(texts(query.report))
     with pytest.raises(Refused, match="already"):
         conversation.work_in(report.pk, 1, owner)

@@ -16,7 +16,7 @@ def latest(request: HttpRequest, access: Access) -> HttpResponse:
     if query.latest is None:
         return render(request, "compare/empty.html", {"access": access, "query": query, "tab": "compare"})
     new, base = query.latest.number, query.current_pass.base_revision
-    old = base if base and not query.latest.author_id else max(1, new - 1)
+    old = base if base and not (query.latest.author_id or query.current_pass.converses) else max(1, new - 1)
     return redirect("compare", query.pk, old, new)
 
 

@@ -27,6 +27,7 @@ PARTS = (
     "report/draft.html",
     "report/activity.html",
     "steering/bar.html",
+    "conversation/panel.html",
     "comments/panel.html",
 )
 _CHART_WIDTH, _CHART_HEIGHT = 130, 33
