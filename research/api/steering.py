@@ -18,6 +18,7 @@ router = Router(tags=["Steering"], auth=EDITOR)
 
 class Instruction(Given):
     instruction: Words = Field(max_length=plans.LONGEST_NOTE)
+    only_steer: bool = Field(False, description="Refuse it if the run has ended, and begin no follow-up")
 
 
 class PlanSection(Given):
@@ -67,7 +68,7 @@ def cancel(request: Call, query_id: UUID) -> Any:
 @router.post("/queries/{query_id}/steer", response=answers(Run))
 def steer(request: Call, query_id: UUID, said: Instruction) -> Any:
     """A run under way follows the instruction from now on. To a finished report it is a follow-up question."""
-    instructions.instruct(query_id, said.instruction, request.auth)
+    instructions.instruct(query_id, said.instruction, request.auth, only_steer=said.only_steer)
     return whole(query_id, request.auth)
 
 

@@ -106,7 +106,7 @@ def _conclude(research_pass: Pass, run: Run, failure: str) -> None:
     elif run.progress.awaiting_review:
         set_status(research_pass, Status.WAITING)
     elif run.outcome:
-        if run.progress.answer and run.outcome in FINISHED:
+        if (run.progress.answer or run.progress.reasoning is not None) and run.outcome in FINISHED:
             Query.objects.filter(pk=research_pass.query_id).update(answer=run.progress.answer)
         set_status(research_pass, run.outcome, _why_no_evidence(run) if run.outcome == "no_evidence" else "")
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.conf import settings
 
 from research.llm import services
-from research.llm.endpoint import Endpoint, as_pasted
+from research.llm.endpoint import SETTINGS_PAGE, Endpoint, as_pasted
 from research.llm.prices import Tariff, listing_of
 from research.models import Installation
 
@@ -38,7 +38,8 @@ def configured_endpoints(installation: Installation | None = None) -> Endpoints 
         return None
 
     def endpoint(model: str) -> Endpoint:
-        return as_pasted(url, model, key, window, settings.REDRAFT_CALL_SECONDS)
+        set_by = "OPENAI_BASE_URL" if set_by_environment() else SETTINGS_PAGE
+        return as_pasted(url, model, key, window, settings.REDRAFT_CALL_SECONDS, set_by if url else "")
 
     service = services.service_at(endpoint("").base_url)
     usual = service if service and service.model else services.OPENAI

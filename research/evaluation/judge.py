@@ -38,7 +38,8 @@ def judge_endpoints(model: str, url: str) -> Endpoints | None:
     if not model:
         return writer
     if url or key:
-        own = as_pasted(url, model, key, settings.REDRAFT_CONTEXT_TOKENS, settings.REDRAFT_CALL_SECONDS)
+        limits = settings.REDRAFT_CONTEXT_TOKENS, settings.REDRAFT_CALL_SECONDS
+        own = as_pasted(url, model, key, *limits, set_by="--judge-url" if url else "")
     elif writer:
         own = replace(writer.main, model=model)
     else:

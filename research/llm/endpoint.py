@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 
 from research.llm import services
 
+SETTINGS_PAGE = "settings"
+
 
 @dataclass(frozen=True)
 class Endpoint:
@@ -14,6 +16,7 @@ class Endpoint:
     window: int | None = None  # None for the listed one
     deadline: float = 600
     takes_effort: bool = True
+    set_by: str = ""  # the variable or flag that gave its address, or SETTINGS_PAGE
 
     @property
     def host(self) -> str:
@@ -24,9 +27,9 @@ class Endpoint:
         return urlsplit(self.base_url).hostname in ("127.0.0.1", "localhost", "::1")
 
 
-def as_pasted(url: str, model: str, key: str, window: int | None, deadline: float) -> Endpoint:
+def as_pasted(url: str, model: str, key: str, window: int | None, deadline: float, set_by: str = "") -> Endpoint:
     key = services.bare_key(key)
-    return Endpoint(services.base_url(url, key), services.trimmed(model), key, window, deadline)
+    return Endpoint(services.base_url(url, key), services.trimmed(model), key, window, deadline, set_by=set_by)
 
 
 @dataclass

@@ -4,7 +4,7 @@ import ssl
 from collections.abc import Iterator
 from urllib.request import getproxies, proxy_bypass
 
-from research.llm.endpoint import Endpoint
+from research.llm.endpoint import SETTINGS_PAGE, Endpoint
 from research.text.messages import Message
 
 
@@ -42,8 +42,18 @@ def passing_cause(endpoint: Endpoint) -> Message:
             host=endpoint.host,
             variable=f"{proxies[0].upper()}_PROXY",
         )
-    return Message(
-        "model_unreachable",
-        "The model at %(host)s could not be reached, or broke off. Check that it is running, and OPENAI_BASE_URL.",
-        host=endpoint.host,
-    )
+    if endpoint.set_by == SETTINGS_PAGE:
+        return Message(
+            "model_of_settings_unreachable",
+            "The model at %(host)s could not be reached, or broke off. Check that it is running, and its address on "
+            "the settings page.",
+            host=endpoint.host,
+        )
+    if endpoint.set_by:
+        return Message(
+            "model_unreachable",
+            "The model at %(host)s could not be reached, or broke off. Check that it is running, and %(setting)s.",
+            host=endpoint.host,
+            setting=endpoint.set_by,
+        )
+    return Message("model_silent", "The model at %(host)s could not be reached, or broke off.", host=endpoint.host)

@@ -6,6 +6,7 @@ from typing import Literal
 from research.drafts.draft import SUMMARY_ID, Block, Draft, Section, State
 from research.method.jobs import Waiting
 from research.method.state import Revision, Run
+from research.method.steps import restate
 from research.text.languages import labels_for
 
 _MOST_OPEN_QUESTIONS = 8
@@ -33,7 +34,7 @@ def body_of(run: Run) -> list[Section]:
 
 def finish(run: Run) -> None:
     progress, draft = run.progress, run.draft
-    wait_for(not progress.turns_open)
+    wait_for(not progress.turns_open, not restate.is_due(run))
     if run.options.enforce:
         draft = replace(draft, sections=tuple(sifted(run, section) for section in draft.sections))
         run.title = "" if run.title in progress.objections else run.title

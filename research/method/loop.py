@@ -6,9 +6,11 @@ A call whose job has not ended leaves with `Waiting`, and the same lines run aga
 from contextlib import suppress
 from functools import partial
 
+from research.drafts.align import new_id
 from research.method import exit_rule, inquiries, reading, turns, wishes
 from research.method.jobs import Jobs, Waiting
 from research.method.state import Inquiry, Run
+from research.method.steps import restate
 from research.method.writers import Writer, writer_for
 
 
@@ -38,6 +40,9 @@ def _denoise(run: Run, jobs: Jobs, writer: Writer) -> bool:
 
     flows = [(inquiry.key, partial(_inquire, run, jobs, writer, inquiry)) for inquiry in progress.inquiries]
     flows += [(turn.key, partial(turns.take, run, jobs, turn, writer.write)) for turn in progress.turns_open]
+    if ending and not (flows or run.outcome) and restate.is_due(run):
+        key = new_id(restate.STEP.name, restate.reasoning_in(run.draft))
+        flows.append((key, partial(restate.restate, run, jobs, key)))
     return bool([key for key, replay in flows if jobs.finishes(key, replay)])
 
 

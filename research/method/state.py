@@ -29,7 +29,7 @@ _LASTING: tuple[str, ...] = (
     "ending",
     "troubles",
 )
-_LASTING += ("unresearched", "dead_end")
+_LASTING += ("unresearched", "dead_end", "answer", "reasoning")
 
 
 class PlanItem(BaseModel):
@@ -133,6 +133,7 @@ class Progress(BaseModel):
     objections: dict[str, str] = {}  # the judge's, by the text of a title, heading, open question or short answer
     open_questions: list[str] = []
     answer: str = ""
+    reasoning: str | None = None  # in a later pass on a short answer, the text that `answer` was taken from
 
     rounds: int = 0  # of research for a question about the report
     picked: list[tuple[str, ...]] = []  # the quotes that a small model chose as its answer

@@ -103,7 +103,10 @@
     const sentence = mark();
     if (!selectedId || card.querySelector("textarea:focus, textarea:not(:placeholder-shown)")) return;
     if (!sentence) select(null);
-    else if (appearance(sentence) !== shownAs && !card.contains(document.activeElement)) select(sentence.id, null);
+    else if (appearance(sentence) !== shownAs) {
+      shownId = null; // so that it is no repeat
+      select(sentence.id, card.contains(document.activeElement) ? () => card.focus({ preventScroll: true }) : null);
+    }
   });
 
   keepOneTabStop();

@@ -39,6 +39,31 @@ document.addEventListener("click", ({ target }) => {
 });
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
 
+// A toggle gives way to its opposite, on which the second click of a double click would land.
+const DOUBLE_CLICK_MS = 600;
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest("[data-toggle]")) return;
+  document.body.classList.add("toggled");
+  setTimeout(() => document.body.classList.remove("toggled"), DOUBLE_CLICK_MS);
+});
+
+// A form marked data-unsaved holds the question to ask before what was typed in it is lost.
+function unsavedForm() {
+  const form = dialog.open && dialog.querySelector("[data-unsaved]");
+  const isTyped = (field) => field.value !== field.defaultValue;
+  return form && (form.querySelector(".error") || [...form.querySelectorAll("textarea")].some(isTyped)) ? form : null;
+}
+function askBeforeClosing(event) {
+  const form = unsavedForm();
+  if (!form) return;
+  event.preventDefault();
+  if (confirm(form.dataset.unsaved)) dialog.close();
+}
+// On the key too, as a browser lets a page refuse only the first of several requests to close.
+document.addEventListener("keydown", (event) => event.key === "Escape" && !event.isComposing && askBeforeClosing(event));
+dialog.addEventListener("cancel", (event) => event.cancelable && askBeforeClosing(event));
+addEventListener("beforeunload", (event) => unsavedForm() && !dialog.querySelector(".htmx-request") && event.preventDefault());
+
 // A morph leaves alone what the reader has opened, typed or tabbed to, and whatever is marked data-keep.
 Idiomorph.defaults.ignoreActiveValue = true;
 Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => !["open", "value", "tabindex"].includes(name);

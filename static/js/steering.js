@@ -3,6 +3,7 @@
   const bar = () => document.getElementById("steering");
   let refreshBefore = null; // while a refresh begun here runs: the one that had finished before it
   let sectionsBefore = null; // until the section of a follow-up asked here appears
+  let isSteer = false; // the text in the box was begun during a run, which may have ended since
   const sections = () => [...document.querySelectorAll("#draft > section")];
 
   const planActions = {
@@ -32,12 +33,20 @@
     if (key === "Enter" && (event.ctrlKey || event.metaKey)) target.closest(".editor, #plan-review")?.requestSubmit();
   });
 
+  document.addEventListener("input", ({ target }) => {
+    if (target.id === "instruction") isSteer = Boolean(target.value) && (isSteer || !("followsUp" in target.form.dataset));
+  });
+  document.addEventListener("htmx:configRequest", ({ detail: { elt, parameters } }) => {
+    if (elt.id === "steer" && (isSteer || !("followsUp" in elt.dataset))) parameters.only_steer = "1";
+  });
+
   document.addEventListener("htmx:beforeRequest", ({ detail: { elt, xhr } }) => {
     if (elt.id === "refresh") refreshBefore = bar().dataset.refreshed ?? "";
     if (elt.id === "steer" && "followsUp" in elt.dataset) sectionsBefore = sections().map(({ id }) => id);
     // Not htmx:afterRequest, because a push may have replaced the element by then.
     xhr.addEventListener("loadend", () => {
       const accepted = xhr.status === 204;
+      if (elt.id === "steer" && (accepted || xhr.status === 409)) isSteer = false; // sent again, it is a follow-up
       if (elt.id === "steer" && accepted) document.getElementById("steer")?.reset();
       if (elt.id === "steer" && !accepted) sectionsBefore = null;
       if (elt.id === "refresh" && !accepted) refreshBefore = null;

@@ -1,5 +1,7 @@
 import pytest
 
+from research.engine.endpoints import configured_endpoints
+from research.llm.reaching import passing_cause
 from research.models import Installation
 from tests.driving import research
 from tests.standins.model import Refusal, Stream
@@ -113,3 +115,10 @@ def test_the_page_shows_the_service_in_use_and_its_listed_prices(admin, typed):
     page = admin.post("/settings/", typed | {"base_url": "", "model": "", "new_key": "sk-ant-a"}, follow=True).text
     assert "selected>Anthropic" in page
     assert page.count("is listed at $") == 2
+
+
+def test_a_dead_endpoint_from_the_settings_page_is_not_blamed_on_the_environment(db, settings):
+    settings.OPENAI_API_KEY = settings.OPENAI_BASE_URL = ""
+    endpoints = configured_endpoints(Installation(base_url="http://127.0.0.1:11434/v1", model="local"))
+    said = passing_cause(endpoints.main)
+    assert ("settings page" in said, "OPENAI_BASE_URL" in said) == (True, False)

@@ -198,6 +198,10 @@ def short(request):
     return {"reasoning": f"{text} [F{number}]", "found": True, "answer": text.rstrip(".").split()[-1]}
 
 
+def restate(request):
+    return {"answer": request.text_of("reasoning").strip().rstrip(".").split()[-1]}
+
+
 def field(case, name):
     return " ".join(re.findall(rf"^{name}: (.*)", case["text"], re.M))
 
@@ -245,7 +249,7 @@ def critique(request):
 
 STEPS = (plan, draft, question, paper_question, answer, revise, outline, editor, tighten, summary, repair, short)
 TASKS = {
-    **{step.__name__: step for step in (*STEPS, check, plain_check)},
+    **{step.__name__: step for step in (*STEPS, restate, check, plain_check)},
     **dict.fromkeys(("report", "paper_revise", "paper_report"), revise),
     **CONVERSATION_TASKS,
     **EXTRACTIVE_TASKS,

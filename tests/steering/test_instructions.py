@@ -101,3 +101,10 @@ def test_finishing_during_planning_says_so_and_does_not_blame_the_question(owner
     query = begin(owner)
     control.finish(query.pk)
     assert "told to finish before it had found any evidence" in work(query).current_pass.error
+
+
+def test_a_steer_that_arrives_after_the_run_has_ended_is_refused_and_becomes_no_section(report, signed_in):
+    late = {"instruction": "Focus on costs", "only_steer": "1"}
+    reply = signed_in.post(f"{report.get_absolute_url()}steer/", late, headers={"HX-Request": "true"})
+    assert (reply.status_code, "ended before your instruction arrived" in reply.text) == (409, True)
+    assert (report.passes.count(), report.instructions.count()) == (1, 0)

@@ -2,12 +2,12 @@
 
 import pytest
 
-from research.drafts.draft import State
+from research.drafts.draft import SUMMARY_ID, State
 from research.runs import control
 from research.runs.steering.doubts import exclude_source
 from research.runs.steering.instructions import instruct
 from research.text.quotes import source_of
-from tests.driving import work
+from tests.driving import research, work
 from tests.standins.model import Refusal
 from tests.steering.reading import cited_paragraph, fresh, retype, texts
 
@@ -57,3 +57,27 @@ def test_a_failed_follow_up_resumes_from_its_own_draft_with_the_edit(report, sta
     assert fresh(report).latest.draft == working
     query = work(report)
     assert (query.report.draft.sections[-1].title, "We agree." in texts(query.report)) == ("How loud are they?", True)
+
+
+def last_word(query):
+    """Which the stand-in takes for the answer."""
+    return query.report.draft.section(SUMMARY_ID).claims[-1].text.rstrip(".").split()[-1]
+
+
+def test_a_short_answer_follows_an_edit_of_its_reasoning_and_a_follow_up(owner, standins):
+    query = research(owner, short=True, questions=1)
+    assert query.answer == last_word(query)
+    block = query.report.draft.section(SUMMARY_ID).blocks[0]
+    retype(query, block, lambda text: "We choose geothermal.")
+    assert fresh(query).answer == ""
+    query = work(query)
+    assert (query.answer, query.answer_is_doubtful) == ("geothermal", True)
+    instruct(query.pk, "How loud are they?", owner)
+    query = work(query)
+    assert query.answer == last_word(query) != "geothermal"
+
+
+def test_an_edit_elsewhere_leaves_a_short_answer_alone(owner, standins):
+    query = research(owner, short=True, questions=1)
+    retype(query, cited_paragraph(query.report)[1], lambda text: f"{text} We agree.")
+    assert (work(query).answer, standins.model.calls_for("restate")) == (query.answer, [])

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from research.drafts import edit
 from research.drafts.draft import Draft, State
 from research.drafts.grounds import cut_adrift, follow_premises
+from research.method.steps.restate import reasoning_in
 from research.models import Query, Status, User
 from research.refusal import Refused
 from research.reports.history import add_revision
@@ -36,6 +37,9 @@ def record(query: Query, before: Draft, draft: Draft, kind: str, author: User | 
     if draft != before:
         add_revision(query, draft, kind, losses=[*edit.losses(before, draft), *disowned], author=author)
         fit_plan(query, draft, author)
+    if query.answer and reasoning_in(draft) != reasoning_in(before):  # until the check takes it from the new text
+        query.answer = ""
+        query.save(update_fields=["answer"])
     return draft
 
 
@@ -49,6 +53,7 @@ def commit(query: Query, before: Draft, changed: Draft, kind: str, author: User 
     rechecks += [claim.id for claim in draft.claims if claim.state == State.UNCHECKED and claim not in earlier]
     rechecks += cut_adrift(before, draft)
     lost_grounds = draft.claims != changed.claims
-    if rechecks or lost_grounds or passes.open_pass(query):
+    lacks_answer = query.passes.earliest("pk").options.short and not query.answer
+    if rechecks or lost_grounds or lacks_answer or passes.open_pass(query):
         passes.check_sentences(query, rechecks)
     return True

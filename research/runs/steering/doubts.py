@@ -39,7 +39,8 @@ def exclude_source(query_id: UUID, source_id: int, author: User | None) -> int:
         fallen = {new.id for old, new in zip(before.claims, draft.claims, strict=True) if old.cites != new.cites}
         sections = [section.id for section in draft.sections if any(claim.id in fallen for claim in section.claims)]
         if SUMMARY_ID in sections:
-            Query.objects.filter(pk=query_id).update(answer="")
+            query.answer = ""
+            query.save(update_fields=["answer"])
         if sections:
             _research_again(query, [section_id for section_id in sections if section_id != SUMMARY_ID])
         return len(fallen)

@@ -13,14 +13,20 @@ from research.runs.steering.follow_ups import begin_follow_up
 from research.runs.steering.plans import tidy
 
 
-def instruct(query_id: UUID, text: str, author: User | None) -> None:
+def instruct(query_id: UUID, text: str, author: User | None, *, only_steer: bool = False) -> None:
+    """With `only_steer` it was written for a run under way, and must not become a section if that has ended."""
     text = tidy(text)
     if not text:
         raise Refused(_("The instruction is empty. Type what the research should do next."))
     with locked(query_id) as query:
         expect_may_direct(author, query)
+        current = passes.researching_pass(query)
+        if only_steer and not current:
+            raise Refused(_("The run ended before your instruction arrived, so it was not applied."))
+        if current and current.progress.ending == "budget":
+            raise Refused(_("The run has reached its cap and takes no more instructions. Send it when the run ends."))
         query.instructions.create(text=text, author=author)
-        if current := passes.researching_pass(query):
+        if current:
             passes.wish(current, "instruct")
         else:
             begin_follow_up(query, text, author)

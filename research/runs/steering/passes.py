@@ -10,6 +10,7 @@ from research.engine.advancing import advance
 from research.engine.endpoints import tariffs
 from research.engine.status import set_status
 from research.method.state import Progress
+from research.method.steps.restate import reasoning_in
 from research.models import Job, Pass, Query, Status
 from research.models.queries import FINISHED, UNDER_WAY
 from research.refusal import Refused
@@ -53,6 +54,8 @@ def begin_later_pass(query: Query, kind: str, progress: Progress, **changes: Any
     language = query.latest.draft.language if query.latest else ""  # a translation's
     usual = {"whole_draft": False, "review_plan": False, "language": language or first.options.language}
     options = first.options.model_copy(update=usual | changes)
+    if first.options.short and query.latest and (progress.minimal or not options.short):  # or it answers afresh
+        progress.answer, progress.reasoning = query.answer, reasoning_in(query.latest.draft) if query.answer else ""
     return begin_pass(query, kind, options, progress, Caps(first.max_tokens, max_cost, first.max_seconds))
 
 

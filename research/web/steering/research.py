@@ -25,7 +25,8 @@ def start_with_plan(request: HttpRequest, access: Access) -> HttpResponse:
 
 @report_view(Role.EDITOR, ("POST",))
 def steer(request: HttpRequest, access: Access) -> HttpResponse:
-    instructions.instruct(access.query.pk, request.POST.get("instruction", ""), person(request))
+    text, only_steer = request.POST.get("instruction", ""), "only_steer" in request.POST
+    instructions.instruct(access.query.pk, text, person(request), only_steer=only_steer)
     return to_live_page(request, access.query)
 
 
