@@ -1,5 +1,6 @@
 """Folds the unchanged stretches of a comparison away."""
 
+from collections.abc import Collection
 from itertools import groupby
 from typing import NamedTuple
 
@@ -20,12 +21,12 @@ class Fold(NamedTuple):
         return [plain(title) for title in dict.fromkeys(row.section for row in self.rows) if title]
 
 
-def folded(comparison: Comparison, fewest_sentences: int = 3) -> list[Row | Fold]:
-    """Every change stays in view, and so does the heading above it."""
+def folded(comparison: Comparison, fewest_sentences: int = 3, noted: Collection[str] = ()) -> list[Row | Fold]:
+    """Every change stays in view, as does each sentence whose id is `noted`, and so does the heading above it."""
     shown, heading = set(), None
     for place, row in enumerate(comparison.rows):
         heading = place if row.is_heading else heading
-        if row.kind != "same":
+        if row.kind != "same" or any(s.sentence.id in noted for block in row.new for s in block.sentences):
             shown |= {place, heading}
     parts: list[Row | Fold] = []
     for is_shown, group in groupby(enumerate(comparison.rows), lambda item: item[0] in shown):

@@ -20,6 +20,15 @@ def is_stale(claim: Sentence) -> bool:
     return code_of(claim.reason) == STALE.code
 
 
+def superseded(claim: Sentence, fact: str) -> Sentence:
+    reason = Message("superseded", "Newer evidence changes it: %(fact)s", fact=fact)
+    return replace(claim, state=State.DOUBTFUL, reason=reason, premises=(), rivals=())
+
+
+def is_superseded(claim: Sentence) -> bool:
+    return code_of(claim.reason) == "superseded"
+
+
 def is_unfounded(claim: Sentence) -> bool:
     return code_of(claim.reason) == UNFOUNDED.code
 

@@ -145,6 +145,8 @@ def _why_no_evidence(run: Run) -> str:
 def load_run(research_pass: Pass) -> Run:
     query = research_pass.query
     marked = list(query.sources.exclude(excluded=False, stale_quotes=[]).values_list("pk", "excluded", "stale_quotes"))
+    findings = findings_of(query)
+    moved = {quote.was for finding in findings for fact in finding.facts for quote in fact.quotes if quote.was}
     run = Run(
         options=research_pass.options,
         progress=research_pass.progress,
@@ -152,10 +154,10 @@ def load_run(research_pass: Pass) -> Run:
         instructions=list(query.instructions.values_list("text", flat=True)),
         title=query.planned_title,
         plan=query.current_plan,
-        findings=findings_of(query),
+        findings=findings,
         given=query.given_facts,
         excluded=frozenset(source_id for source_id, excluded, _ in marked if excluded),
-        withdrawn=frozenset(quote for _, _, stale in marked for quote in stale),
+        withdrawn=frozenset(quote for _, _, stale in marked for quote in stale) | moved,
         wishes=[Wish.model_validate(wish) for wish in research_pass.wishes.values("kind", "ids")],
         order=exchanges.order_of(research_pass),
         window=ConfiguredModel().window(routine=True),

@@ -19,5 +19,5 @@ def _search(research_pass: Pass, inputs: Inputs) -> Inputs:
 TOOL_TASKS: dict[str, Callable[[Pass, Inputs], Inputs]] = {
     "survey": lambda research_pass, inputs: survey(research_pass).model_dump(mode="json"),
     "search": _search,
-    "reread": lambda research_pass, inputs: reread(research_pass.query, **inputs),
+    "reread": lambda research_pass, inputs: reread(research_pass, **inputs).model_dump(mode="json"),
 }

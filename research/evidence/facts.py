@@ -29,6 +29,7 @@ class Quote(BaseModel):
     before: str = ""  # the text that leads up to it, which may hold its subject, or a table's headers
     table: TableSpan | None = None  # that it is some rows of
     is_computed: bool = False  # then `heading` says how
+    was: str = ""  # its id in an earlier version of its source, if a refresh found it moved
 
     @property
     def setting(self) -> str:

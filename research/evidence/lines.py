@@ -29,14 +29,14 @@ def number_lines(passages: list[Passage]) -> list[Line]:
     sources = [passage.source_id for passage in passages]
     lines: list[Line] = []
     for index, passage in sorted(enumerate(passages), key=lambda p: (sources.index(p[1].source_id), p[1].start)):
-        for start, end in _statement_spans(passage.text):
+        for start, end in statement_spans(passage.text):
             if any(map(str.isalnum, text := passage.text[start:end])):
                 lines.append(Line(len(lines) + 1, passage.source_id, index, start, end, text))
     return lines
 
 
 @lru_cache(maxsize=2048)  # each reader's share, and the grounding of its facts, number the same passages
-def _statement_spans(text: str) -> tuple[tuple[int, int], ...]:
+def statement_spans(text: str) -> tuple[tuple[int, int], ...]:
     """Sentences. Code stays whole, and so does a table's row, whose later sentences do not name their subject."""
     whole = [code.span() for code in _CODE.finditer(text)]
     rows = (line for line in _ONE_LINE_PARAGRAPH.finditer(text) if read_row(line[0]))

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from research.evidence.facts import Passage
+from research.evidence.facts import Passage, Quote
 from research.text.messages import MessageText
 
 Stretches = dict[int, list[tuple[int, int]]]  # by source, the start and end of each stretch of its stored text
@@ -24,6 +24,7 @@ class Errand(BaseModel):
     tokens: int  # to be read in all
     read: Stretches = {}  # which a search passes over
     only_source: int | None = None
+    within: list[tuple[int, int]] = []  # the stretches of that source to read, in the place of any look-up
 
 
 class Haul(BaseModel):
@@ -56,3 +57,14 @@ class Ground(BaseModel):
     listings: list[Listing] = []  # the most relevant first
     documents: int = 0  # how many there are in all
     has_web: bool = False
+
+
+class Reread(BaseModel):
+    """What became of a source's quotes. Stretches are those of its successor's text."""
+
+    successor: int  # the source that now stands in its place
+    stale: dict[str, list[tuple[int, int]]] = {}  # each quote that is gone, with what stands for it
+    moved: dict[str, Quote] = {}  # each that is cited elsewhere now, such as on another page
+    reframed: list[str] = []  # those of them whose surroundings may give them another sense
+    news: list[tuple[int, int]] = []  # what else it says that it did not
+    is_computed: bool = False

@@ -38,7 +38,7 @@ def finish(run: Run) -> None:
     if run.options.enforce:
         draft = replace(draft, sections=tuple(sifted(run, section) for section in draft.sections))
         run.title = "" if run.title in progress.objections else run.title
-        if not any(claim.cites for claim in draft.claims):
+        if not progress.minimal and not any(claim.cites for claim in draft.claims):
             run.outcome = "no_evidence"
             return
     if not progress.minimal:

@@ -40,17 +40,17 @@ def note_covered(run: Run, inquiry: Inquiry) -> None:
 def record(run: Run, inquiry: Inquiry, answer: Answer) -> None:
     progress = run.progress
     progress.inquiries.remove(inquiry)
-    facts = unknown(answer.facts, run.facts)
+    is_refresh = progress.minimal and not run.order
+    facts = answer.facts if is_refresh else unknown(answer.facts, run.facts)  # a refresh has sifted its own
     progress.barren = 0 if facts else progress.barren + 1
-    progress.unresearched += (
-        inquiry.is_hampered and not facts and not run.order
-    )  # an answer leaves no gap in the report
-    if not inquiry.question:
+    if not run.order:  # an answer leaves no gap in the report
+        progress.unresearched += inquiry.is_hampered and not facts
+    if not inquiry.question or (is_refresh and not facts):  # to find no news leaves no question open
         return
     finding = Finding(
         number=len(run.findings) + 1,
         section_id=inquiry.section_id,
-        question=f"What now stands in place of: {inquiry.question}" if inquiry.only_source else inquiry.question,
+        question=f"What now stands in place of: {inquiry.question}" if inquiry.mends else inquiry.question,
         search=_search_of_everything(run, inquiry),
         facts=facts,
         leads=answer.leads,

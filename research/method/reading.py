@@ -33,8 +33,9 @@ def look(run: Run, jobs: Jobs, inquiry: Inquiry, lookups: list[Lookup], turn: in
     tokens = min(run.options.reading, run.options.answer.variants * run.window // _WINDOW_SHARE) // (2 if turn else 1)
 
     def errand() -> Inputs:
-        aim = inquiry.model_dump(include={"question", "only_source"})
-        return Errand(**aim, lookups=lookups[:_MOST_LOOKUPS], tokens=tokens, read=progress.stretches).model_dump()
+        aim = inquiry.model_dump(include={"question", "only_source", "within"})
+        read = {} if inquiry.only_source else progress.stretches  # two sentences may need one passage
+        return Errand(**aim, lookups=lookups[:_MOST_LOOKUPS], tokens=tokens, read=read).model_dump()
 
     haul = Haul.model_validate(jobs.result(f"{inquiry.key}/search{turn + 1}", "search", errand))
     if len(inquiry.taken) == turn:

@@ -51,6 +51,8 @@ class Inquiry(BaseModel):
     question: str = ""
     lookups: list[Lookup] = []
     only_source: int | None = None
+    within: list[tuple[int, int]] = []  # the stretches of that source that have changed
+    mends: bool = False  # its question is a sentence whose quote is gone
     is_hampered: bool = False  # its first search failed, or a provider did
     taken: list[list[int]] = []  # for each turn of look-ups, which of the passages found are its to read
 
@@ -176,7 +178,7 @@ class Run:
     findings: list[Finding] = field(default_factory=list)
     given: list[Fact] = field(default_factory=list)  # what the user's own brief states
     excluded: frozenset[int] = frozenset()  # sources
-    withdrawn: frozenset[str] = frozenset()  # quotes that their source no longer holds
+    withdrawn: frozenset[str] = frozenset()  # quotes that their source no longer holds, or holds elsewhere
     wishes: list[Wish] = field(default_factory=list)
     order: Order | None = None
     name: str = ""  # of the pass, to keep its sentence ids apart from another's

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from research.drafts.align import carry_ids
 from research.drafts.draft import SUMMARY_ID, Draft, Section, Sentence, State
-from research.drafts.grounds import cut_adrift, disown, follow_premises, is_unfounded, reopen_orphans
+from research.drafts.grounds import cut_adrift, disown, follow_premises, is_superseded, is_unfounded, reopen_orphans
 from research.drafts.locks import keep_peoples_work
 from research.drafts.losses import left_out
 from research.method.citing import Ledger
@@ -76,12 +76,15 @@ def take(run: Run, jobs: Jobs, turn: Turn, write: Write) -> None:
 
 
 def is_overtaken(run: Run, turn: Turn) -> bool:
-    """Whether a person has changed its sections since it began."""
+    """Whether a person, or newer evidence, has changed its sections since it began."""
 
     def wording(section: Section | None) -> list[object]:
         if not (section and section.blocks):
             return []
-        return [section.title, *((b.locked, [(s.id, s.text, s.cites) for s in b.sentences]) for b in section.blocks)]
+        return [
+            section.title,
+            *((b.locked, [(s.id, s.text, s.cites, is_superseded(s)) for s in b.sentences]) for b in section.blocks),
+        ]
 
     return any(wording(run.draft.section(base.id)) != wording(base) for base in turn.base)
 

@@ -40,13 +40,18 @@ class Citations:
         source = self.source(quote_id)
         if source.computed:
             return source.url, source.computed.sql
-        return source.url if source.kind == Source.Kind.PAGE else (source.url, source.title)
+        return source.url if source.kind == Source.Kind.PAGE else (source.url, source.title, source.collection_id)
 
     def number(self, quote_id: str) -> int:
         return self._numbers[self.source_key(quote_id)]
 
     def numbers(self, quote_ids: Iterable[str]) -> list[int]:
         return sorted(set(map(self.number, quote_ids)))
+
+    @property
+    def unchecked(self) -> list[Source]:
+        """Those that the last refresh could not read again."""
+        return list({self.source_key(q): self.source(q) for q in self.quote_ids if self.source(q).dead}.values())
 
     @property
     def references(self) -> list[tuple[int, Source]]:

@@ -8,7 +8,7 @@ from research.documents.stock import take_stock
 from research.evidence.lookups import Errand, Haul, Lookup
 from research.models import Pass
 from research.text.messages import Message, joined
-from research.text.words import printable
+from research.text.words import overlap, printable
 from research.tools import find, opening, search
 from research.tools import query as querying
 from research.tools.desk import Desk
@@ -33,6 +33,8 @@ def run_errand(research_pass: Pass, errand: Errand) -> Haul:
         named = named_pages(research_pass)
         troubles = [*closed_collections(query), *unread_files(query), *unread_pages(named)]
     shelf = Shelf(research_pass, errand.read, errand.only_source)
+    if errand.within:
+        return haul_of(query, [Outcome(_changed(shelf, errand))], [], errand.tokens)
     with closing(Desk(shelf, errand, named)) as desk, awaiting_index():
         queries = (TOOLS[lookup.tool].web_query(lookup, desk) for lookup in errand.lookups if shelf.may_browse)
         desk.fetch(list(dict.fromkeys(filter(None, queries))))
@@ -64,6 +66,14 @@ def _outcome(lookup: Lookup, desk: Desk) -> Outcome:
         return TOOLS[lookup.tool].run(lookup, desk)
     except LookupFailed as failure:
         return Outcome(notes=[str(failure)])
+
+
+def _changed(shelf: Shelf, errand: Errand) -> list[Excerpt]:
+    """The closest to the question first."""
+    excerpts = (
+        excerpt for source in shelf.in_hand for stretch in errand.within for excerpt in source.between(*stretch)
+    )
+    return sorted(dict.fromkeys(excerpts), key=lambda excerpt: -overlap(errand.question, excerpt.text))
 
 
 def _all_if_short(shelf: Shelf, errand: Errand) -> list[Excerpt]:

@@ -28,7 +28,7 @@ def haul_of(query: Query, outcomes: list[Outcome], whole: list[Excerpt], tokens:
     record_readables(query, {excerpt.readable: None for excerpt in chosen})
     haul = Haul()
     for excerpt in chosen:
-        for passage in _passages(excerpt, is_asked=excerpt in asked):
+        for passage in passages_in(excerpt, is_asked=excerpt in asked):
             haul.asked_for += [len(haul.passages)] if excerpt in asked else []
             haul.passages.append(passage)
     return haul
@@ -65,7 +65,7 @@ def _up_to(excerpts: list[Excerpt], tokens: float, keep: set[Excerpt]) -> list[E
     return kept
 
 
-def _passages(excerpt: Excerpt, *, is_asked: bool) -> Iterator[Passage]:
+def passages_in(excerpt: Excerpt, *, is_asked: bool) -> Iterator[Passage]:
     readable, (first, last, heading) = excerpt
     source = readable.source
     # It may have been deleted meanwhile, or have turned out to be a copy of one that was excluded.

@@ -12,6 +12,7 @@ from research.evidence.lookups import Stretches
 from research.models import Document, Pass, Source, Upload
 from research.models.queries import FINISHED
 from research.sources.names import Label
+from research.text.quotes import source_of
 from research.tools.readable import Readable
 
 
@@ -26,8 +27,11 @@ class Shelf:
         self.indexes = Indexes(self._collections)
         self.sources = list(self.query.sources.defer("fingerprint", "links"))
         self.excluded = {source.url for source in self.sources if source.excluded and not source.computed}
-        earlier = (source for source in self.sources if source.text_id and source.read_at < research_pass.created)
-        self.reported = {source.url for source in earlier} if self.since else set()  # a refresh passes over these
+        earlier = (s for s in self.sources if s.text_id and (s.read_at < research_pass.created or s.copy_of_id))
+        # A refresh's searches pass over these. A cited file is compared, and any other is new once it is replaced.
+        claims = self.query.latest.draft.claims if self.since and self.query.latest else []
+        cited = {source_of(quote) for claim in claims for quote in claim.cites}
+        self.reported = {s.url for s in earlier if self.since and (s.kind != Source.Kind.FILE or s.pk in cited)}
         self.read = read
         self._files = {
             (source.url, source.text_id): source for source in self.sources if source.kind == Source.Kind.FILE

@@ -202,6 +202,10 @@ def restate(request):
     return {"answer": request.text_of("reasoning").strip().rstrip(".").split()[-1]}
 
 
+def outdate(request):
+    return {"outdated": []}
+
+
 def field(case, name):
     return " ".join(re.findall(rf"^{name}: (.*)", case["text"], re.M))
 
@@ -249,7 +253,7 @@ def critique(request):
 
 STEPS = (plan, draft, question, paper_question, answer, revise, outline, editor, tighten, summary, repair, short)
 TASKS = {
-    **{step.__name__: step for step in (*STEPS, restate, check, plain_check)},
+    **{step.__name__: step for step in (*STEPS, restate, outdate, check, plain_check)},
     **dict.fromkeys(("report", "paper_revise", "paper_report"), revise),
     **CONVERSATION_TASKS,
     **EXTRACTIVE_TASKS,

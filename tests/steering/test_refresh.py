@@ -111,3 +111,13 @@ def test_a_refresh_says_what_it_is_doing(report, standins, signed_in):
     assert "Reading the sources again" in page.partition('id="progress"')[2].partition("</p>")[0]
     work(report, lambda query: any(step.only_source for step in query.current_pass.progress.inquiries))
     assert "Looking for what replaces this sentence" in signed_in.get(report.get_absolute_url()).text
+
+
+def test_a_site_that_is_out_of_order_could_not_be_checked_and_later_can(report, standins, signed_in):
+    standins.web.pages[page_of(report, cited_paragraph(report.report)[1].claims[0])] = (503, "Back soon")
+    page = signed_in.get(f"{refreshed(report).get_absolute_url()}refreshed/", follow=True).text
+    assert ("could not be checked. The site is out of order" in page, "Nothing changed" in page) == (True, False)
+    standins.web.pages.clear()
+    query = refreshed(report)
+    assert "Nothing changed" in signed_in.get(f"{query.get_absolute_url()}refreshed/", follow=True).text
+    assert query.qa_pairs.count() == 3  # searches that found no news are no open questions

@@ -58,7 +58,8 @@ def _family(query: Query, source_id: int) -> QuerySet[Source]:
         raise Refused(_("This report has no such source. Reload the page."))
     if source.computed:
         return query.sources.filter(pk=source.pk)
-    origins = {version.origin for version in query.sources.filter(kind=source.kind, url=source.url)}
+    versions = query.sources.filter(kind=source.kind, url=source.url)
+    origins = {version.origin for version in versions if version.collection_id in (source.collection_id, None)}
     family = set(query.sources.filter(Q(pk__in=origins) | Q(copy_of__in=origins)).values_list("pk", flat=True))
     results = query.sources.filter(kind=Source.Kind.RESULT)
     return query.sources.filter(pk__in=family | {each.pk for each in results if family.intersection(each.rests_on)})

@@ -48,9 +48,8 @@ def go_deeper(query_id: UUID, section_id: str, author: User | None) -> None:
 def refresh(query_id: UUID, author: User | None) -> None:
     with locked(query_id) as query:
         passes.expect_finished(query)
-        draft = working_draft(query, author)
-        at_most = len(draft.sections) + sum(len(claim.cites) for claim in draft.claims)
-        passes.begin_later_pass(query, Pass.Kind.REFRESH, Progress(rereading=True, minimal=True), questions=at_most)
+        working_draft(query, author)
+        passes.begin_later_pass(query, Pass.Kind.REFRESH, Progress(rereading=True, minimal=True))
 
 
 def _research_section(query: Query, kind: str, progress: Progress) -> None:

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from research.diff import Row
 from research.drafts.draft import Draft, Sentence
-from research.models import DraftRevision, Instruction, Query
+from research.drafts.grounds import is_stale, is_superseded, is_unfounded
+from research.models import DraftRevision, Instruction, Pass, Query
 from research.reports.citations import Citations
 from research.web.live.evidence import Excerpt, excerpts
 
@@ -18,6 +19,9 @@ class Cause:
     excerpts: list[Excerpt]  # one for each source that the row gained
     losses: list[str]  # the reasons for which supported sentences left
     instruction: Instruction | None
+    doubts: list[str]  # what was wrong with the sentences that it mended
+    gone: list[Excerpt]  # their quotes, which the source no longer holds
+    is_refresh: bool
 
 
 class Causes:
@@ -27,7 +31,9 @@ class Causes:
         self.instructions = list(query.instructions.filter(created__gt=revisions[0].created).select_related("author"))
         self.worded: dict[str, DraftRevision] = {}
         self.placed: dict[str, DraftRevision] = {}
-        for before, after in pairwise(revisions):
+        self.passes = list(query.passes.order_by("pk").only("kind", "base_revision", "created", "query"))
+        self.revisions = {revision.number: revision for revision in revisions}
+        for before, after in pairwise(_without_interruptions(revisions)):
             self.worded |= dict.fromkeys(_differing(_wordings(before.draft), _wordings(after.draft)), after)
             self.placed |= dict.fromkeys(_displaced(before.draft, after.draft), after)
 
@@ -51,14 +57,36 @@ class Causes:
         pairs = list(revision.qa_pairs.all())
         finders = [pair for pair in pairs if any(set(fact.cites) & set(quotes) for fact in pair.finding.facts)]
         by_source = {self.citations.source_key(quote): quote for quote in reversed(quotes)}
-        given = [said for said in self.instructions if said.created < revision.created and not revision.author_id]
+        earlier = self.revisions[revision.number - 1].draft.claims if not revision.author_id else []
+        mended = [c for c in earlier if c.id in ids and (is_stale(c) or is_superseded(c) or is_unfounded(c))]
+        cited = {quote for claim in revision.draft.claims for quote in claim.cites}
+        gone = (q for c in mended if is_stale(c) for q in c.cites if q not in cited and q in self.citations.quote_ids)
+        during = next(each for each in reversed(self.passes) if each.base_revision < revision.number)
+        is_refresh = during.kind == Pass.Kind.REFRESH and not revision.author_id
+        losses = (loss["reason"] for loss in revision.losses if loss["sentence_id"] in ids)
         return Cause(
             revision,
-            [pair.question for pair in finders or pairs],
+            [] if is_refresh else [pair.question for pair in finders or pairs],
             excerpts(self.citations, tuple(sorted(by_source.values(), key=self.citations.number))),
-            list(dict.fromkeys(loss["reason"] for loss in revision.losses if loss["sentence_id"] in ids)),
-            given[-1] if given else None,
+            list(dict.fromkeys(losses)),
+            None if revision.author_id else self._instruction(revision, during),
+            list(dict.fromkeys(claim.reason for claim in mended)),
+            excerpts(self.citations, tuple(dict.fromkeys(gone))),
+            is_refresh,
         )
+
+    def _instruction(self, revision: DraftRevision, during: Pass) -> Instruction | None:
+        """The last that its own pass was given. A follow-up's comes just before the pass begins."""
+        ahead = [said for said in self.instructions if said.created <= during.created]
+        given = [said for said in self.instructions if during.created < said.created < revision.created]
+        return next(reversed([*ahead, *given] if during.kind == Pass.Kind.FOLLOW_UP else given), None)
+
+
+def _without_interruptions(revisions: Sequence[DraftRevision]) -> list[DraftRevision]:
+    """Work that was set aside and taken up again keeps its own causes."""
+    resumed = (after.number for after in revisions[2:] if after.kind == DraftRevision.Kind.RESUME)
+    skipped = {number - back for number in resumed for back in (0, 1)}
+    return [revision for revision in revisions if revision.number not in skipped]
 
 
 def _said(sentence: Sentence | None) -> object:

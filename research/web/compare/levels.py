@@ -9,6 +9,7 @@ from research.diff import Fold, Row
 from research.drafts.draft import Sentence, State
 from research.text.inline import plain
 from research.web.compare.causes import Cause
+from research.web.compare.notes import Note
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Level:
     new: SafeString
     causes: list[Cause]
     other: Row | None  # a move's other end
+    notes: list[Note]
 
     @property
     def row(self) -> Row:
@@ -47,7 +49,8 @@ class Level:
     @property
     def flagged(self) -> list[Sentence]:
         sentences = (marked.sentence for block in self.row.new for marked in block.sentences)
-        return [s for s in sentences if s.state in (State.DOUBTFUL, State.DISPUTED)]
+        fallen = [note.fallen for note in self.notes]
+        return [s for s in sentences if s in fallen or (self.number and s.state in (State.DOUBTFUL, State.DISPUTED))]
 
 
 def side_by_side(parts: Sequence[Row | Fold]) -> Iterator[tuple[Row, ...] | Fold]:

@@ -5,6 +5,7 @@ from research.models import Pass, Query, Source
 from research.reports.citations import Citations
 from research.web.compare.causes import Causes
 from research.web.compare.levels import Level, side_by_side
+from research.web.compare.notes import notes_on
 from research.web.compare.prose import MarkedProse
 
 
@@ -19,8 +20,12 @@ class Pair:
         self.comparison = compare_drafts(self.old.draft, self.new.draft, citations.source_key)
         self._causes = Causes(query, revisions, citations)
         self._left, self._right = MarkedProse(self.old.draft, citations), MarkedProse(self.new.draft, citations)
+        self._notes = notes_on(self.old.draft, self.new.draft, citations)
         # With no change to look at, nothing is folded away.
-        self._parts = list(side_by_side(folded(self.comparison) if self.comparison.changes else self.comparison.rows))
+        is_folded = self.comparison.changes or self._notes
+        self._parts = list(
+            side_by_side(folded(self.comparison, noted=self._notes) if is_folded else self.comparison.rows)
+        )
         changed = dict.fromkeys(p[0].number for p in self._parts if not isinstance(p, Fold) and p[0].number)
         self._numbers = {change: number for number, change in enumerate(changed, 1)}
         self.changes = len(changed)
@@ -42,7 +47,7 @@ class Pair:
     def dead_links(self) -> list[Source]:
         if not self.query.passes.filter(kind=Pass.Kind.REFRESH, base_revision=self.old.number).exists():
             return []
-        return list({source.url: source for source in self.query.sources.exclude(dead="")}.values())
+        return Citations(self.query, self.new.draft).unchecked
 
     def _level(self, *rows: Row) -> Level:
         first, last = rows[0], rows[-1]
@@ -50,4 +55,6 @@ class Pair:
         is_explained = first.number and not (other and first.old)  # a move is explained at its new place
         causes = self._causes.of(*rows, *filter(None, [other])) if is_explained else []
         old, new = self._left.blocks(first.old), self._right.blocks(last.new)
-        return Level(rows, self._numbers.get(first.number, 0), old, new, causes, other)
+        ids = (marked.sentence.id for block in last.new for marked in block.sentences)
+        notes = [self._notes[name] for name in ids if name in self._notes]
+        return Level(rows, self._numbers.get(first.number, 0), old, new, causes, other, notes)

@@ -71,7 +71,7 @@ def open_tasks(research_pass: Pass, plan: list[PlanItem]) -> list[Task]:
     about |= {turn.key: (turn.base[0].title if len(turn.base) == 1 else "", "") for turn in progress.turns_open}
     for (*_pass, flow), task in tasks.items():
         task.section, task.question = about.get(flow, ("", ""))
-        task.is_mending = any(each.key == flow and each.only_source for each in progress.inquiries)
+        task.is_mending = any(each.key == flow and each.mends for each in progress.inquiries)
     return list(tasks.values())
 
 

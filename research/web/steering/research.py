@@ -12,7 +12,7 @@ from research.web.steering.exchange import to_live_page
 from research.web.steering.tags import last_refresh
 from research.web.tags import translated
 
-_DEAD_LINKS_NAMED = 5
+_UNCHECKED_NAMED = 5
 
 
 @report_view(Role.EDITOR, ("POST",))
@@ -44,16 +44,20 @@ def refresh(request: HttpRequest, access: Access) -> HttpResponse:
 
 @report_view()
 def refreshed(request: HttpRequest, access: Access) -> HttpResponse:
-    """What the last refresh found: the comparison with the report before it, and the dead links."""
+    """What the last refresh found: the comparison with the report before it, and what it could not check."""
     outcome = last_refresh(access.query)
     if outcome is None:
         return redirect(access.query)
-    if outcome.changed:  # the comparison lists the dead links itself
+    if outcome.changed:  # the comparison lists those sources itself
         return redirect("compare", access.query.pk, outcome.old, outcome.new)
-    for source in outcome.dead[:_DEAD_LINKS_NAMED]:
+    for source in outcome.dead[:_UNCHECKED_NAMED]:
         facts = {"url": source.url, "why": translated(source.dead)}
-        messages.warning(request, _("Dead link: %(url)s. %(why)s") % facts)
-    if len(outcome.dead) > _DEAD_LINKS_NAMED:
-        messages.warning(request, _("The Sources tab marks all %(count)d dead links.") % {"count": len(outcome.dead)})
-    messages.success(request, _("Nothing changed. The sources that could be read still bear the report out."))
+        messages.warning(request, _("%(url)s could not be checked. %(why)s") % facts)
+    if len(outcome.dead) > _UNCHECKED_NAMED:
+        said = _("The Sources tab marks all %(count)d sources that could not be checked.")
+        messages.warning(request, said % {"count": len(outcome.dead)})
+    if outcome.is_whole:
+        messages.success(request, _("Nothing changed. The sources still bear the report out."))
+    else:
+        messages.warning(request, _("Not everything could be checked. The rest gave no reason to change the report."))
     return redirect(access.query)

@@ -4,6 +4,7 @@ from django import template
 
 from research.models import Pass, Query, Source
 from research.models.queries import FINISHED
+from research.reports.citations import Citations
 from research.runs.steering.passes import researching_pass
 from research.web.live.doubtful import count_to_review
 
@@ -16,6 +17,7 @@ class Refreshed(NamedTuple):
     old: int
     new: int
     dead: list[Source]
+    is_whole: bool  # every source was read, and every search made
 
     @property
     def changed(self) -> bool:
@@ -26,8 +28,9 @@ class Refreshed(NamedTuple):
 def last_refresh(query: Query) -> Refreshed | None:
     """What the latest pass found, if it was a refresh and has finished."""
     current = query.current_pass
-    if current.kind != Pass.Kind.REFRESH or current.status not in FINISHED:
+    if current.kind != Pass.Kind.REFRESH or current.status not in FINISHED or not query.report:
         return None
     own = query.revisions.filter(number__gt=current.base_revision, author=None).values_list("number", flat=True)
-    dead = {source.url: source for source in query.sources.exclude(dead="").defer("fingerprint")}
-    return Refreshed(current.base_revision, own.last() or current.base_revision, list(dead.values()))
+    dead, progress = Citations(query, query.report.draft).unchecked, current.progress
+    is_whole = not (dead or progress.troubles) and progress.ending == "cap"
+    return Refreshed(current.base_revision, own.last() or current.base_revision, dead, is_whole)

@@ -64,7 +64,7 @@ def answer(run: Run, jobs: Jobs, inquiry: Inquiry, found: Found) -> Answer:
     if is_hop:  # a name's own page is all that its look-up needs
         passages = [each for each in passages if similarity(each.title, inquiry.question) > _TITLED] or passages
     offered = _untaken(run, sentences_in(passages) if is_hop else statements_in(passages))
-    if inquiry.only_source and not any(_needs_translating(run, passage) for passage in passages):
+    if inquiry.mends and not any(_needs_translating(run, passage) for passage in passages):
         # The question is an outdated sentence, and the refresh itself picks the closest.
         return Answer(facts=[fact for statement in offered for fact in _facts(statement, passages, is_hop=is_hop)])
     if not offered:
