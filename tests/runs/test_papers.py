@@ -120,8 +120,9 @@ def test_a_refresh_learns_of_a_retraction_and_keeps_quotes_when_the_copy_is_gone
     passage = look(research_pass, search("@openalex defrosting")).passages[0]
     services.works[0]["is_retracted"], services.replies["/pdf/2503.00001"] = True, (500, "")
     quote = passage.quote(0, len(passage.text)).id
-    assert reread(research_pass.query, source=passage.source_id, quotes=[quote])["stale"] == []
-    assert research_pass.query.sources.get().title.startswith("RETRACTED: ")
+    assert reread(research_pass, source=passage.source_id, quotes=[quote]).stale == {}
+    source = research_pass.query.sources.get()
+    assert (source.title.startswith("RETRACTED: "), source.dead) == (True, "Its full text could not be read again.")
 
 
 def test_with_no_key_research_goes_on_when_duckduckgo_blocks(standins):

@@ -4,6 +4,7 @@ import pytest
 
 from research.drafts.draft import SUMMARY_ID, State
 from research.runs import control
+from research.runs.steering import conversation
 from research.runs.steering.doubts import exclude_source
 from research.runs.steering.instructions import instruct
 from research.text.quotes import source_of
@@ -75,6 +76,18 @@ def test_a_short_answer_follows_an_edit_of_its_reasoning_and_a_follow_up(owner, 
     instruct(query.pk, "How loud are they?", owner)
     query = work(query)
     assert query.answer == last_word(query) != "geothermal"
+
+
+def test_a_short_answer_follows_a_revision_and_an_edit_made_during_a_question(owner, standins):
+    query = research(owner, short=True, questions=1)
+    standins.model.script = lambda request: {"answer": "Ja"} if request.task == "restate" else None
+    conversation.revise(query.pk, "Translate it into German", owner)
+    assert work(query).answer == "Ja"
+    standins.model.script = None
+    conversation.ask(query.pk, "What do they cost?", owner)
+    query = fresh(query)
+    retype(query, query.report.draft.section(SUMMARY_ID).blocks[0], lambda text: "We choose geothermal.")
+    assert work(query).answer == "geothermal"
 
 
 def test_an_edit_elsewhere_leaves_a_short_answer_alone(owner, standins):

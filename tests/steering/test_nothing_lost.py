@@ -9,6 +9,7 @@ from research.drafts.edit import editable_text, locate
 from research.engine.execution import work_once
 from research.refusal import Refused
 from research.runs import control
+from research.runs.steering import conversation
 from research.runs.steering.doubts import exclude_source
 from research.runs.steering.edits import edit_paragraph, lock_paragraph, numbers_in, undo_change
 from research.runs.steering.follow_ups import refresh
@@ -35,7 +36,9 @@ class Person:
 
     def paragraph(self):
         blocks = self.shown.draft.blocks
-        return self.dice.choice([b for b in blocks if b.kind == "paragraph" and b.id not in self.locked])
+        if not (free := [b for b in blocks if b.kind == "paragraph" and b.id not in self.locked]):
+            raise Refused("Every paragraph is locked.")
+        return self.dice.choice(free)
 
     def edit(self):
         shown, block = self.shown, self.paragraph()
@@ -65,6 +68,13 @@ class Person:
 
     def follow_up(self):
         instruct(self.query.pk, f"What about {Slots(str(self.dice.random())).sentence()}", self.query.owner)
+
+    def ask(self):
+        conversation.ask(self.query.pk, "What do they cost?", self.query.owner)
+
+    def revise(self):
+        order = self.dice.choice(["Cut this to 100 words", "Translate it into German"])
+        conversation.revise(self.query.pk, order, self.query.owner)
 
     def refresh(self):
         refresh(self.query.pk, self.query.owner)
@@ -100,7 +110,7 @@ class Person:
 ACTS = (
     ["edit", "follow_up", "wait"] * 3
     + ["undo", "cancel", "meet_a_failure", "resume"] * 2
-    + ["lock", "exclude", "refresh"]
+    + ["lock", "exclude", "refresh", "ask", "revise"]
 )
 
 

@@ -10,13 +10,16 @@ from research.drafts.draft import SUMMARY_ID, State
 from research.engine.execution import work_once
 from research.engine.uploads import add_files
 from research.models import Collection
+from research.refusal import Refused
 from research.reports.citations import Citations, quote_texts, run_as_json
 from research.runs import control
 from research.runs.starting import Sourcing
+from research.runs.steering.doubts import check_again
 from research.runs.steering.follow_ups import refresh
 from tests.documents.conftest import file, fill, read_all
 from tests.driving import research, work
 from tests.sources.readers.files import column, pdf
+from tests.standins import replies
 from tests.steering.reading import fresh, texts
 
 FACTS = [
@@ -65,6 +68,14 @@ def notes(owner, standins):
     return collection_of(owner)
 
 
+@pytest.fixture
+def full_stops(monkeypatch):
+    """A row ends in none, so the stand-in would run its sentences together."""
+    usual = replies.restated
+    monkeypatch.setattr(replies, "restated", lambda text, number: usual(f"{text.rstrip('.')}.", number))
+
+
+@pytest.mark.usefixtures("full_stops")
 def test_a_figure_that_gains_a_digit_changes_its_sentence_and_the_comparison_says_why(owner, standins, signed_in):
     notes = collection_of(owner, "Town,Cost of heat pumps\nBergen,1200\nOslo,950\n", "costs.csv")
     report = report_on(notes)
@@ -113,6 +124,8 @@ def test_an_overturned_sentence_that_is_not_mended_is_doubtful_and_in_view(notes
     query = refreshed(report)
     assert {claim.state for claim in saying(query, "34 installers")} == {State.DOUBTFUL}
     assert "Newer evidence changes it: Every licence lapsed in May." in cards(comparison(signed_in, query))
+    with pytest.raises(Refused, match="newer evidence"):
+        check_again(query.pk, saying(query, "34 installers")[0].id, query.owner)
 
 
 def test_a_citation_follows_its_quote_to_another_page_and_back(owner, standins, signed_in):

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from research.drafts.draft import SUMMARY_ID
-from research.drafts.grounds import is_stale
+from research.drafts.grounds import is_stale, is_superseded
 from research.engine.status import locked
 from research.method.state import Progress
 from research.models import DraftRevision, Pass, Query, Source, User
@@ -27,6 +27,8 @@ def check_again(query_id: UUID, sentence_id: str, author: User | None) -> None:
             raise Refused(_("That sentence cites nothing to check it against. Edit it, and add a source's number."))
         if is_stale(claim):
             raise Refused(_("Its source has changed since it was read. Refresh the report, or edit the sentence."))
+        if is_superseded(claim):  # the judge would pass it on its own quotes, which still stand
+            raise Refused(_("A refresh found newer evidence that changes it. Edit the sentence, or follow it up."))
         passes.check_sentences(query, [sentence_id])
 
 

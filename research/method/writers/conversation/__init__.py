@@ -10,6 +10,7 @@ from research.method import closing
 from research.method.jobs import JobFailed, Jobs
 from research.method.reading import Found
 from research.method.state import Inquiry, Order, Run, RunFailed
+from research.method.steps import restate
 from research.method.writers.conversation import asking, revising
 from research.method.writers.port import Writer
 
@@ -20,7 +21,7 @@ def conversing(writer: Writer, order: Order) -> Writer:
         return (asking.pick if is_picking else writer.answer)(run, jobs, inquiry, found)
 
     def report(run: Run, jobs: Jobs) -> None:
-        closing.wait_for(not run.progress.turns_open)
+        closing.wait_for(not run.progress.turns_open, not restate.is_due(run))
         try:
             run.response = (asking.respond if order.is_question else revising.respond)(run, jobs, order)
         except JobFailed as error:

@@ -9,6 +9,7 @@ from research.drafts.selection import Selection
 from research.method.citing import Ledger
 from research.method.jobs import Jobs
 from research.method.state import CONVERSATION, Order, PlanItem, Response, Revision, Run
+from research.method.steps import restate
 from research.method.steps.editor import words_in
 from research.method.steps.instruction import Intent, intent_of
 from research.method.steps.omissions import omissions
@@ -50,6 +51,8 @@ def respond(run: Run, jobs: Jobs, order: Order) -> Response:
         notes.append(
             Message("revision_doubtful", "Sentences that failed the check, and are marked: %(count)s.", count=failed)
         )
+    if restate.is_due(revised := replace(run, draft=draft)):
+        restate.restate(revised, jobs, f"{key}/restate")
     return _commit(run, Revision(kind="rewrite", draft=draft, losses=losses, note=order.text), notes)
 
 
