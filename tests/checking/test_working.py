@@ -40,3 +40,27 @@ def test_a_figure_that_the_sum_gives_passes(sentence, working):
 )
 def test_a_wrong_sum_an_invented_term_or_no_sum_at_all_proves_nothing(working):
     assert veto("Operating profit was $498.2 million.", [*EVIDENCE, *results_of([working], EVIDENCE)])
+
+
+CASH = [
+    "Cash flow was $2,615 million, and investment $1,604 million.",
+    "Factoring rose from $0.2 billion to $0.5 billion.",
+]
+
+
+@pytest.mark.parametrize(
+    "workings",
+    [
+        ["2615 - 1604", "0.5 - 0.2", "1011 - 300"],
+        ["2615 - 1604 - (500 - 200)"],
+        ["(2615 - 1604) / 1000 - (0.5 - 0.2)"],
+    ],
+)
+def test_a_sum_may_use_an_earlier_result_and_bring_its_terms_to_one_scale(workings):
+    evidence = [*CASH, *results_of(workings, CASH)]
+    assert not veto("That leaves about $0.7bn.", evidence)
+    assert veto("That leaves about $0.9bn.", evidence)
+
+
+def test_a_void_sum_gives_no_term_to_the_next():
+    assert results_of(["2615 - 1480", "1135 - 200"], CASH) == []

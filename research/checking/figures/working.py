@@ -24,17 +24,22 @@ _LONGEST = 300
 
 
 def results_of(workings: Sequence[str], evidence: Sequence[str]) -> list[str]:
-    """What each sum comes to, as further evidence. One that uses a figure that the evidence lacks gives nothing."""
-    results = []
+    """What each sum comes to, as evidence for the sentence and later sums. An invented term makes it void."""
+    results: list[str] = []
     for working in workings:
         expression = working.partition("=")[0].translate(_SPELLINGS).strip()[:_LONGEST]
         figures = [number for number in re.findall(r"\d+(?:\.\d+)?", expression) if not _CONSTANT.fullmatch(number)]
-        if figures and not any(veto(number, evidence) for number in figures):
+        if figures and all(_is_given(number, [*evidence, *results]) for number in figures):
             with suppress(SyntaxError, ValueError, ArithmeticError):
                 value = abs(_value(ast.parse(expression, mode="eval").body))
                 forms = [(100 * value, "%"), *((value, scale) for scale in _SCALES)]
                 results.append("; ".join(f"{size:.{digits}f}{unit}" for size, unit in forms for digits in range(4)))
     return results
+
+
+def _is_given(number: str, evidence: Sequence[str]) -> bool:
+    """A sum brings its terms to one scale, so that "$0.2 billion" may stand in it as 0.2 or as 200."""
+    return any(not veto(f"{number}{scale}", evidence) for scale in _SCALES if scale != "%")
 
 
 def _value(node: ast.expr) -> float:
