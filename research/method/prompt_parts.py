@@ -39,6 +39,8 @@ _HOW_TO_WRITE = """\
 - Write for the requester, as the best analyst would: the point first, then the evidence, and then what it means for \
 their own case. Argue, compare, rank and advise; never just list findings. Be specific, and give the reasons and the \
 catches as well as the rule: what problem a thing solves, what it does not do, and when an exception is right.
+- A figure alone is no finding. For each main measure, say how fast it changed, which part or cause drove that, and \
+what it tells the reader. Where items pull both ways, say which weighs more.
 - Write plainly and densely. Say each thing once, in a table or in prose, the opening point too, with no preamble, \
 recap or filler. Never speak of "the facts", "the \
 evidence" or this process; name a source where its standing matters. If something of weight is \

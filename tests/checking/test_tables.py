@@ -113,3 +113,25 @@ def test_on_a_large_table_a_percentage_does_not_pass_by_chance():
     assert sum(not veto_derived(sentence, table) for sentence in wrong) <= 3
     table += ["Branch Oslo 4000 5000"]
     assert veto_derived("Sales in Oslo grew 25%.", table) == ""
+
+
+IN_THOUSANDS = ["(In thousands of dollars) Revenue | 4,795,511 | 5,854,430"]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "| 売上高（百万ドル） | {} | 5,854 |",
+        "| 売上高（連結、百万ドル） | {} | 5,854 |",
+        "| 売上高（単位：百万米ドル） | {} | 5,854 |",
+        "| 收入（百万美元） | {} | 5,854 |",
+    ],
+)
+def test_the_unit_in_a_rows_label_is_no_figure(row):
+    assert veto(row.format("4,796"), IN_THOUSANDS) == ""
+    assert veto(row.format("4,976"), IN_THOUSANDS)
+
+
+def test_a_round_sum_in_brackets_is_a_figure_unless_it_heads_a_row():
+    assert veto("| 売上高（10億ドル） | 4.8 | 5.9 |", IN_THOUSANDS) == ""
+    assert veto("売上高（10億ドル）は横ばいだった。", IN_THOUSANDS)

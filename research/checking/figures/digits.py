@@ -51,8 +51,17 @@ def _han_figure(match: re.Match[str]) -> Figure:
     # Without a counter, Han numerals are mostly parts of words: 一部, 十分, 千葉.
     counted = len(numeral) > 1 and numeral[0] not in "万萬" and (_COUNTER.match(after) or len(numeral) > 2)
     sure = numeral[0].isdecimal() or before.endswith("百分之") or (counted and not re.search("[数數几幾何]$", before))
+    sure = sure and not _is_unit_label(numeral, before, after)
     values = _years(value, before, after) + ((value / 10**6,) if numeral.endswith("兆") and after[:1] == "瓦" else ())
     return Figure(numeral, values, *match.span(), step, scaled=parts[-1][1] and value >= 1000, loose=not sure)
+
+
+def _is_unit_label(numeral: str, before: str, after: str) -> bool:
+    """売上高(百万ドル) counts nothing. With digits, as in (10億ドル), it may be a sum, unless it heads a row."""
+    if not re.fullmatch(f"(?:10+)?{_SCALE}+", numeral):
+        return False
+    closed = before.endswith(("(", "、", ",", ", ")) and re.match(r"[^\d()|]{,6}\)( ?\|)?", after)
+    return bool(re.search("[単单單]位:? ?$", before) or (closed and (closed[1] or not numeral[0].isdecimal())))
 
 
 def _figure(match: re.Match[str], language: str) -> Figure:

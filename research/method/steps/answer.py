@@ -66,9 +66,10 @@ Known already, so do not repeat:
 
 Take from the passages the facts that answer this question. They will not be shown again, so also take what another \
 section needs. Leave what this requester has no use for.
-- Take what an expert would not want to miss: what is so and since when, its status, figures, the problem that it \
-solves and the reasons given, its limits, exceptions and warnings, what was turned down and why, and a short example \
-of code where one is wanted. Where sources disagree with each other or with the request, give each side.
+- Take what an expert would not want to miss: what is so and since when, its status, figures and what drove \
+them, the problem that it solves and the reasons given, its limits, exceptions and warnings, what is to be done and by \
+when, what was turned down and why, and a short example of code where one is wanted. \
+Where sources disagree with each other or with the request, give each side.
 - Write each "fact" in {{ language }}, in a sentence or two that stand on their own: name the subject and who says so, \
 and keep conditions, hedges, units and periods. A fact may join several sentences. Add nothing from memory.
 - In "sentences", give the numbers of all the sentences that it rests on, as they alone will be quoted as its proof. \

@@ -32,7 +32,8 @@ Read it as the requester will, and give orders to the sections that need them. L
 prose, or at a section's opening and again further down. Go through the report for these sentence by sentence. Choose \
 each one's home, and order it cut from the other place. A step or rule may point to a section, but not repeat it;
 - something that the request asks for, or that its reader must know, which is missing. Go through the unused facts \
-for a reason, exception, limit or alternative of weight. Name those to use by number, like F12;
+for a cause, reason, exception, limit or alternative of weight. Name those to use by number, like F12;
+- a main figure or risk that stands bare, with no word on what drove it or what follows from it;
 - sections that contradict each other, advice that does not follow, and a verdict that is dodged;
 - padding, and detail that this reader has no use for.
 Each section's writer acts on its order alone, so make every order complete and exact, and for a move give one to both \

@@ -38,8 +38,8 @@ all that the request asks for. "was" is a section's number above, or 0 for a new
 and what it leaves to another section. Ask for no point that the facts do not support. Every point has one home, so \
 that nothing is said twice.
 - In "facts", give the numbers of the facts that it needs, the most important first. Leave out repeats, trivia and \
-tangents, but no reason, limit, exception or warning that bears on the request. A section that "concludes" will also \
-see the others' text, and should turn it into actions without retelling it.
+tangents, but no cause, reason, limit, exception or warning that bears on the request. A section that "concludes" will \
+also see the others' text, and should turn it into actions without retelling it.
 - Share about {{ length }} words by how much each section has to say.
 The report's "title" names its subject in under 12 words.
 Reply with JSON on one line: {"title": "...", "sections": [{"was": 1, "title": "...", "goal": "...", "words": 300, \

@@ -62,8 +62,8 @@ Ask for the next single fact that is still missing, using the names found so far
 answers above already settle the request.
 {% else %}
 Ask the one question whose answer would most improve this section: a gap in its goal, a guess or doubt to settle, a \
-lead to follow, or the reasons, limits and exceptions that an expert would know of. Repeat no question. Set "covered" \
-to true only if the section's main sources have been read, and nothing of weight is left to find.
+lead to follow, or the causes, reasons, limits and exceptions that an expert would know of. Repeat no question. Set \
+"covered" to true only if the section's main sources have been read, and nothing of weight is left to find.
 {% endif %}
 Unless it is covered, give two to five look-ups that will find the answer. They share about {{ reading }} words of \
 reading, and pass over what has been read. Open a document that is central; search when you don't know where to look.
