@@ -104,6 +104,11 @@ def test_a_list_that_cannot_be_had_says_why(admin, typed, closed_port):
     assert "could not be reached" in page
 
 
+def test_an_address_that_lists_nothing_is_told_its_usual_end(admin, typed, standins):
+    page = admin.post("/settings/models/", typed | {"base_url": f"{standins.url}/wrong"}).text
+    assert "usually ends in /v1" in page
+
+
 def test_azures_target_uri_and_a_key_with_an_invisible_end_are_saved_as_meant(admin, typed):
     pasted = "https://acme.openai.azure.com/openai/deployments/writer/chat/completions?api-version=2025-01-01"
     admin.post("/settings/", typed | {"base_url": pasted, "model": "", "new_key": f"{KEY}\u200b"})

@@ -82,7 +82,8 @@ def list_models(request: HttpRequest) -> HttpResponse:
 def _found(names: list[str], host: str) -> Result:
     facts = {"host": host, "count": len(names)}
     if not names:
-        return Result(False, _("%(host)s lists no models. Check the base URL, or type the model's name.") % facts)
+        advice = _("%(host)s lists no models. Check the base URL (it usually ends in /v1), or type the model's name.")
+        return Result(False, advice % facts)
     return Result(
         True, ngettext("%(host)s lists %(count)d model.", "%(host)s lists %(count)d models.", len(names)) % facts
     )
