@@ -40,12 +40,12 @@ def quotes_of(ids: tuple[str, ...], report: Report) -> list[Quote]:
 
 
 def quotation(quote: Quote, language: str) -> list[Run]:
-    source = ", ".join([_name(quote.reference), *_details(quote.reference, language)])
+    source = ", ".join([name_of(quote.reference), *_details(quote.reference, language)])
     return [Run(f"“{quote.text.strip()}” "), Run(f"— {source}", role="aside"), *citations([quote])]
 
 
 def reference_entry(reference: Reference, language: str) -> list[Run]:
-    name, place = _name(reference), reference.url.strip() or reference.file_name
+    name, place = name_of(reference), reference.url.strip() or reference.file_name
     url = _link_target(reference.url)
     if place == name:
         return [Run(name, url=url), *(Run(f", {detail}") for detail in _details(reference, language))]
@@ -77,7 +77,7 @@ def _mark(sentence: Sentence, language: str) -> list[Run]:
     return [Run(" "), Run(f"[{label}]", role="warning" if is_contested else "caution")]
 
 
-def _name(reference: Reference) -> str:
+def name_of(reference: Reference) -> str:
     return reference.title.strip() or reference.file_name or reference.url.strip()
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from research.charts import Chart
+from research.text.direction import Direction, direction_of
 
 # XML cannot hold most of these, and the direction overrides can make text read as something else.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -118,6 +119,11 @@ def cell_of(runs: Iterable[Run]) -> Line:
 
 def text_of(line: Line) -> str:
     return "".join(run.text for run in line)
+
+
+def direction_of_line(line: Line, around: Direction) -> Direction:
+    """By its own words: citations and marks are added to a line in any language."""
+    return direction_of(text_of(tuple(run for run in line if not run.role)), around)
 
 
 def tied(line: Line) -> Iterator[Run]:

@@ -18,7 +18,8 @@ _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 @dataclass(frozen=True)
 class ExportOptions:
     evidence: bool = False
-    font_path: str = ""  # a TrueType font for the PDF
+    font_path: str = ""  # a font of one's own for the PDF
+    template: bytes = b""  # a Word file whose look the Word export takes
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def _html(report: Report, options: ExportOptions) -> bytes:
     return write_html(report, options.evidence).encode()
 
 
-# reportlab and python-docx are slow to import, and most processes never need them.
+# Typst and python-docx are slow to import, and most processes never need them.
 def _pdf(report: Report, options: ExportOptions) -> bytes:
     from research.exports.pdf import write_pdf
 
@@ -57,7 +58,7 @@ def _pdf(report: Report, options: ExportOptions) -> bytes:
 def _word(report: Report, options: ExportOptions) -> bytes:
     from research.exports.word import write_word
 
-    return write_word(report, options.evidence)
+    return write_word(report, options.evidence, options.template)
 
 
 FORMATS = {

@@ -7,13 +7,27 @@ from html import escape
 from importlib.resources import files
 
 from research.charts.html import chart_html
-from research.exports.elements import Code, Element, Figure, Heading, Item, Line, Paragraph, Run, Table, text_of, tied
+from research.exports.elements import (
+    Code,
+    Element,
+    Figure,
+    Heading,
+    Item,
+    Line,
+    Paragraph,
+    Run,
+    Table,
+    direction_of_line,
+    text_of,
+    tied,
+)
 from research.exports.layout import language_tag, lay_out
 from research.exports.report import Report
+from research.text.direction import Direction, direction_of_language
 from research.text.inline import Span, span_html
 
 _PAGE = """<!doctype html>
-<html lang="{language}">
+<html lang="{language}" dir="{direction}">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
@@ -33,29 +47,31 @@ _PAGE = """<!doctype html>
 
 def write_html(report: Report, evidence: bool = False) -> str:
     elements = lay_out(report, evidence)
+    around = direction_of_language(language_tag(report))
     style = files("research.exports").joinpath("report.css").read_text(encoding="utf-8")
     digest = b64encode(sha256(style.encode()).digest()).decode()
     return _PAGE.format(
         language=language_tag(report),
+        direction=around,
         policy=f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'",
         title=escape(next(text_of(element.line) for element in elements if isinstance(element, Heading))),
         style=style,
-        body="\n".join(_body(elements)),
+        body="\n".join(_body(elements, around)),
     )
 
 
-def _body(elements: list[Element]) -> Iterator[str]:
+def _body(elements: list[Element], around: Direction) -> Iterator[str]:
     lists: list[str] = []  # the tags of the open lists, each with an open item
     for element in elements:
         if isinstance(element, Item):
-            yield from _item(element, lists)
+            yield from _item(element, lists, around)
         else:
             yield from _close(lists, 0 if isinstance(element, Heading) else element.depth)
-            yield _block(element)
+            yield _block(element, around)
     yield from _close(lists, 0)
 
 
-def _item(item: Item, lists: list[str]) -> Iterator[str]:
+def _item(item: Item, lists: list[str], around: Direction) -> Iterator[str]:
     tag = "ul" if item.number is None else "ol"
     continues = lists[item.depth : item.depth + 1] == [tag]
     yield from _close(lists, item.depth + continues)
@@ -66,7 +82,7 @@ def _item(item: Item, lists: list[str]) -> Iterator[str]:
         yield f'<{tag} class="references">' if item.anchor else f"<{tag}>"
     value = "" if item.number is None else f' value="{item.number}"'
     anchor = f' id="{item.anchor}"' if item.anchor else ""
-    yield f'<li{value}{anchor} dir="auto">{_inline(item.line)}'
+    yield f'<li{value}{anchor} dir="{direction_of_line(item.line, around)}">{_inline(item.line)}'
 
 
 def _close(lists: list[str], keep: int) -> Iterator[str]:
@@ -74,13 +90,13 @@ def _close(lists: list[str], keep: int) -> Iterator[str]:
         yield f"</li></{lists.pop()}>"
 
 
-def _block(element: Heading | Paragraph | Code | Table | Figure) -> str:
+def _block(element: Heading | Paragraph | Code | Table | Figure, around: Direction) -> str:
     match element:
         case Heading(line, level):
-            return f'<h{level} dir="auto">{_inline(line)}</h{level}>'
+            return f'<h{level} dir="{direction_of_line(line, around)}">{_inline(line)}</h{level}>'
         case Paragraph(line, style):
             tag = "blockquote" if style == "quote" else "p"
-            return f'<{tag} class="{style}" dir="auto">{_inline(line)}</{tag}>'
+            return f'<{tag} class="{style}" dir="{direction_of_line(line, around)}">{_inline(line)}</{tag}>'
         case Code(text):
             return f"<pre><code>{escape(text)}</code></pre>"
         case Table(rows):

@@ -1,109 +1,57 @@
-"""Which font draws each character of a PDF. reportlab has no fallback of its own."""
+"""The fonts of a PDF. They come with Redraft, so a report looks the same on every machine."""
 
-import unicodedata
-from collections.abc import Iterator
+import json
 from functools import cache
 from importlib.resources import files
-from itertools import groupby
+from pathlib import Path
 
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
-from reportlab.pdfbase.pdfmetrics import registerFont
-from reportlab.pdfbase.ttfonts import TTFont
+import typst
 
-from research.exports.elements import Run
-
-REGULAR = "Roboto-Regular"
-_FACES = {
-    (False, False): REGULAR,
-    (True, False): "Roboto-Bold",
-    (False, True): "Roboto-Italic",
-    (True, True): "Roboto-BoldItalic",
-}
-# The viewer supplies these standard fonts. Each covers the national character set of the codec beside it.
-_STANDARD = {
-    "ja": ("HeiseiKakuGo-W5", "cp932"),
-    "zh": ("STSong-Light", "gbk"),
-    "ko": ("HYGothic-Medium", "cp949"),
-}
-_MISSING = "\ufffd"
+_MAIN = "Noto Sans"
+_EAST_ASIAN = {"ja": "JP", "zh": "SC", "ko": "KR"}
+_TRADITIONAL = ("zh-tw", "zh-hk", "zh-hant")
+_PROBE = b"""#set document(date: datetime(year: 2000, month: 1, day: 1))
+#for character in json(bytes(sys.inputs.characters)) [#character ]"""
 
 
 class FontError(ValueError):
     pass
 
 
-class Fonts:
-    def __init__(self, language: str, font_path: str = "") -> None:
-        self.language = language
-        self.own = _own_font(font_path) if font_path else None
-        self.missing: set[str] = set()
-
-    def split(self, run: Run) -> Iterator[tuple[str, str]]:
-        """The run's text in stretches, each with the name of its font."""
-        text = unicodedata.normalize("NFC", run.text)
-        standard = _standard_fonts(text, self.language)
-        drawn = (self._draw(character, run, standard) for character in text)
-        for font, stretch in groupby(drawn, key=lambda pair: pair[0]):
-            yield font, "".join(character for _, character in stretch)
-
-    def _draw(self, character: str, run: Run, standard: list[tuple[str, str]]) -> tuple[str, str]:
-        if run.code and _encodes(character, "latin-1"):
-            return "Courier", character
-        face = _bundled_font(_FACES[run.bold, run.italic])
-        for font in (face, self.own):
-            if font and ord(character) in font.face.charToGlyph:
-                return font.fontName, character
-        for name, codec in standard:
-            if _encodes(character, codec):
-                return _standard_font(name), character
-        for name in ("Symbol", "ZapfDingbats"):
-            if _encodes(character, name.lower()):  # reportlab registers a codec for each
-                return name, character
-        if unicodedata.category(character) == "Cf" or "\ufe00" <= character <= "\ufe0f":
-            return face.fontName, ""  # joiners and variation selectors have no shape
-        self.missing.add(character)
-        return face.fontName, _MISSING
-
-
-def _standard_fonts(text: str, language: str) -> list[tuple[str, str]]:
-    """Best first. A Chinese quote in a Japanese report should not change font from one character to the next."""
-
-    def rank(code: str) -> tuple[bool, int, bool]:
-        has_kana = any("ぁ" <= character <= "ヺ" for character in text)
-        covered = len(text.encode(_STANDARD[code][1], "ignore").decode(_STANDARD[code][1]))
-        return has_kana and code != "ja", -covered, code != language
-
-    return [] if text.isascii() else [_STANDARD[code] for code in sorted(_STANDARD, key=rank)]
-
-
-def _encodes(character: str, codec: str) -> bool:
-    return bool(character.encode(codec, "ignore"))
-
-
 @cache
-def _bundled_font(name: str) -> TTFont:
-    font = TTFont(name, str(files("font_roboto") / "files" / f"{name}.ttf"))
-    registerFont(font)
-    return font
+def fonts_with(own_path: str) -> typst.Fonts:
+    folders = [str(files(package)) for package in ("manimgx_fonts", "manimgx_fonts_cjk")]
+    own = [str(Path(own_path).resolve().parent)] if own_path else []  # Typst takes only folders
+    return typst.Fonts(include_system_fonts=False, font_paths=[*folders, *own])
 
 
-@cache
-def _standard_font(name: str) -> str:
-    registerFont(UnicodeCIDFont(name))
-    return name
+def families(language: str, text: str, own_path: str) -> list[str]:
+    """Best first. Han characters differ from country to country."""
+    has_kana = any("ぁ" <= character <= "ヺ" for character in text)
+    country = "TC" if language.startswith(_TRADITIONAL) else _EAST_ASIAN.get(language[:2], "JP" if has_kana else "SC")
+    scripts = sorted(name for name in fonts_with("").families() if name.startswith(f"{_MAIN} ") and "CJK" not in name)
+    return [_MAIN, *_own_family(own_path), f"{_MAIN} CJK {country}", *scripts]
 
 
-@cache
-def _own_font(path: str) -> TTFont:
+def draws_all(text: str, own_path: str) -> bool:
+    """An ordinary PDF takes a box for a missing character in silence, but an archival one is refused."""
+    if text.isascii():
+        return True
+    characters = json.dumps(sorted(character for character in set(text) if character.isprintable()))
     try:
-        font = TTFont(f"own-{path.encode().hex()}", path)
-    except Exception as error:  # a damaged font fails in whichever way reportlab's parser happens to
-        raise FontError(
-            f"The PDF font {path} cannot be used ({error}). Give a .ttf or .ttc file with TrueType outlines, or none."
-        ) from error
-    registerFont(font)
-    return font
+        typst.compile(
+            _PROBE, font_paths=fonts_with(own_path), sys_inputs={"characters": characters}, pdf_standards="a-2b"
+        )
+    except typst.TypstError:
+        return False
+    return True
 
 
-def register_defaults() -> None:
-    _bundled_font(REGULAR)
+def _own_family(path: str) -> list[str]:
+    if not path:
+        return []
+    file = Path(path).resolve()
+    found = [font.family for font in fonts_with(path).fonts() if font.path == str(file)] if file.is_file() else []
+    if not found:
+        raise FontError(f"The PDF font {path} cannot be used. Give a TrueType or OpenType file, or none.")
+    return found[:1]

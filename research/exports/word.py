@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, time
 from io import BytesIO
 
-from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml.ns import qn
 from docx.shared import Emu, Pt
 from docx.table import _Row
@@ -21,48 +21,63 @@ from research.exports.elements import (
     Table,
     line_of,
     text_of,
-    tied,
 )
 from research.exports.layout import language_tag, lay_out
 from research.exports.palette import WELL
 from research.exports.report import Report
 from research.exports.word_charts import add_chart
 from research.exports.word_lists import Lists, indent
-from research.exports.word_styles import WIDTH, blank_document, border, shading, tag
+from research.exports.word_styles import blank_document, border, complete_styles, shading, tag, text_width
+from research.exports.word_template import open_template
+from research.exports.word_text import Typist
 
 _STYLES = {"body": "Body Text", "byline": "Subtitle", "notice": "Notice", "quote": "Quote", "claim": "Claim"}
 _LONGEST_PROPERTY = 255
 _LONG_TITLE = 140
 _LONGEST_UNSPLIT = 500  # characters in a cell; Word cuts off a row that may not split and outgrows its page
 _MOST_COLUMNS = 10
+_FIRST_BOOKMARK = 100_000  # beyond the ids of a template's own
 
 
-def write_word(report: Report, evidence: bool = False) -> bytes:
-    writer, file = _Writer(language_tag(report)), BytesIO()
-    writer.describe(report)
-    for element in lay_out(report, evidence):
+def write_word(report: Report, evidence: bool = False, template: bytes = b"") -> bytes:
+    """Raises TemplateError."""
+    writer, file = _Writer(report, template), BytesIO()
+    for element in lay_out(report, evidence)[writer.has_title :]:
         writer.add(element)
+    writer.finish(report)
     writer.document.save(file)
     return file.getvalue()
 
 
 class _Writer:
-    def __init__(self, language: str) -> None:
-        self.document = blank_document(language)
-        self.lists = Lists(self.document)
-        # python-docx searches every style each time that one is assigned by name.
-        self.style_ids = {style.name: style.style_id for style in self.document.styles}
+    def __init__(self, report: Report, template: bytes) -> None:
+        self.title = text_of(line_of([Run(report.title)]))
+        self.has_title = False
+        if template:
+            fields = {"title": self.title, "date": str(report.written or ""), "revision": str(report.revision)}
+            self.document, self.place, filled = open_template(template, fields)
+            self.has_title = "title" in filled
+            complete_styles(self.document, language_tag(report))
+        else:
+            self.document = blank_document(language_tag(report))
+            self.place = self.document.add_paragraph()._p
+        self.width = text_width(self.place)
+        self.lists, self.typist = Lists(self.document), Typist(self.document, report)
+        if len(report.title) > _LONG_TITLE:
+            self.document.styles["Title"].font.size = Pt(14)
 
-    def describe(self, report: Report) -> None:
+    def finish(self, report: Report) -> None:
+        if self.place.xpath("w:pPr/w:sectPr"):  # it also ends a section
+            self.place.clear_content()
+        else:
+            self.place.getparent().remove(self.place)
         about = self.document.core_properties
-        about.title = text_of(line_of([Run(report.title)]))[:_LONGEST_PROPERTY]
+        about.title = self.title[:_LONGEST_PROPERTY]
         about.author = about.comments = ""
         about.revision = max(report.revision, 1)
         about.created = about.modified = (
             datetime.combine(report.written, time()) if report.written else datetime.now(UTC)
         )
-        if len(report.title) > _LONG_TITLE:
-            self.document.styles["Title"].font.size = Pt(14)
 
     def add(self, element: Element) -> None:
         match element:
@@ -79,51 +94,47 @@ class _Writer:
                     self.table(part)
             case Figure(chart):
                 self.paragraph(element.caption, "Table Text").paragraph_format.keep_with_next = True
-                add_chart(self.paragraph((), "Body Text"), chart)
+                add_chart(self.paragraph((), "Body Text"), chart, self.width, self.typist.direction)
 
-    def paragraph(self, line: Line, style: str, into: WordParagraph | None = None) -> WordParagraph:
-        paragraph = into or self.document.add_paragraph()
-        paragraph._p.style = self.style_ids[style]
-        for run in tied(line):
-            self.run(paragraph, run)
-        return paragraph
-
-    def run(self, paragraph: WordParagraph, run: Run) -> None:
-        added = paragraph.add_run(run.text)
-        if run.bold or run.italic:
-            added.bold, added.italic = run.bold or None, run.italic or None
-        if style := "Hyperlink" if run.url else "Inline Code" if run.code else run.role.title():
-            added._r.style = self.style_ids[style]
-        if run.anchor:
-            paragraph._p.append(tag("hyperlink", added._r, anchor=run.anchor))
-        elif run.url:
-            link = tag("hyperlink", added._r)
-            link.set(qn("r:id"), paragraph.part.relate_to(run.url, RELATIONSHIP_TYPE.HYPERLINK, is_external=True))
-            paragraph._p.append(link)
+    def paragraph(self, line: Line, style: str) -> WordParagraph:
+        paragraph = tag("p")
+        self.place.addprevious(paragraph)
+        self.typist.type(paragraph, line, style)
+        return WordParagraph(paragraph, self.document)
 
     def item(self, item: Item) -> None:
         paragraph = self.paragraph(item.line, "Bibliography" if item.anchor else "List Paragraph")
         self.lists.add(paragraph, item)
         if item.anchor:
-            paragraph._p.insert(1, tag("bookmarkStart", id=item.number, name=item.anchor))
-            paragraph._p.append(tag("bookmarkEnd", id=item.number))
+            bookmark = _FIRST_BOOKMARK + (item.number or 0)
+            paragraph._p.insert(1, tag("bookmarkStart", id=bookmark, name=item.anchor))
+            paragraph._p.append(tag("bookmarkEnd", id=bookmark))
 
     def table(self, table: Table) -> None:
         drawn = self.document.add_table(0, len(table.rows[0]))
+        self.place.addprevious(drawn._tbl)
         drawn.autofit = False
-        drawn._tbl.tblPr.find(qn("w:tblLayout")).addprevious(tag("tblBorders", border("bottom"), border("insideH")))
+        properties, house_style = drawn._tbl.tblPr, self.typist.style_ids.get("report table")
+        if house_style:
+            drawn._tbl.tblStyle_val = house_style
+        else:
+            properties.find(qn("w:tblLayout")).addprevious(tag("tblBorders", border("bottom"), border("insideH")))
+        if self.typist.direction == "rtl":
+            properties.get_or_add_bidiVisual()
         for column, share in zip(drawn.columns, table.shares(), strict=True):
-            column.width = Emu(int(WIDTH * share))
+            column.width = Emu(int(self.width * share))
         for index, cells in enumerate(table.rows):
-            self.row(drawn.add_row(), cells, is_header=index == 0)
+            self.row(drawn.add_row(), cells, is_header=index == 0, is_shaded=index == 0 and not house_style)
         self.paragraph((), "Normal").paragraph_format.line_spacing = Pt(6)  # Word joins tables that touch
 
-    def row(self, row: _Row, cells: tuple[Line, ...], is_header: bool) -> None:
+    def row(self, row: _Row, cells: tuple[Line, ...], is_header: bool, is_shaded: bool) -> None:
         if max(len(text_of(cell)) for cell in cells) <= _LONGEST_UNSPLIT:
             row._tr.get_or_add_trPr().append(tag("cantSplit"))
         if is_header:
             row._tr.get_or_add_trPr().append(tag("tblHeader"))
         for cell, line in zip(row.cells, cells, strict=True):
-            self.paragraph(line, "Table Heading" if is_header else "Table Text", cell.paragraphs[0])
-            if is_header:
+            paragraph, style = cell.paragraphs[0], "Table Heading" if is_header else "Table Text"
+            if self.typist.type(paragraph._p, line, style) != self.typist.direction:
+                paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT  # to Word, the side on which its line ends
+            if is_shaded:
                 cell._tc.get_or_add_tcPr().append(shading(WELL))

@@ -16,24 +16,24 @@ from pptx.util import Pt as ChartPt
 
 from research.charts import Chart
 from research.exports.palette import BLUE
-from research.exports.word_styles import WIDTH
+from research.text.direction import Direction
 
 _BAR_HEIGHT, _PADDING = 20, 24
 _INLINE = f"""<wp:inline {nsdecls("wp", "a", "c", "r")}>
-<wp:extent cx="{WIDTH}" cy="{{height}}"/><wp:docPr id="{{number}}" name="Chart {{number}}"/>
+<wp:extent cx="{{width}}" cy="{{height}}"/><wp:docPr id="{{number}}" name="Chart {{number}}"/>
 <a:graphic><a:graphicData uri="{nsmap["c"]}"><c:chart r:id="{{link}}"/></a:graphicData></a:graphic></wp:inline>"""
 
 
-def add_chart(paragraph: Paragraph, chart: Chart) -> None:
+def add_chart(paragraph: Paragraph, chart: Chart, width: int, direction: Direction) -> None:
     package, data = paragraph.part.package, _data(chart)
     assert package
     part = Part(package.next_partname("/word/charts/chart%d.xml"), CONTENT_TYPE.DML_CHART, package=package)
     name = package.next_partname("/word/embeddings/chart%d.xlsx")
     workbook = Part(name, CONTENT_TYPE.SML_SHEET, data.xlsx_blob, package)
-    part._blob = _xml(chart, data, part.relate_to(workbook, RELATIONSHIP_TYPE.PACKAGE))
+    part._blob = _xml(chart, data, part.relate_to(workbook, RELATIONSHIP_TYPE.PACKAGE), direction)
     link = paragraph.part.relate_to(part, RELATIONSHIP_TYPE.CHART)
     height = Pt(_BAR_HEIGHT * len(chart.bars) + _PADDING)
-    inline = parse_xml(_INLINE.format(height=height, number=paragraph.part.next_id, link=link))
+    inline = parse_xml(_INLINE.format(width=width, height=height, number=paragraph.part.next_id, link=link))
     inline[1].set("descr", chart.in_words)
     paragraph.add_run()._r.add_drawing(inline)
 
@@ -46,7 +46,7 @@ def _data(chart: Chart) -> CategoryChartData:
     return data
 
 
-def _xml(chart: Chart, data: CategoryChartData, workbook_link: str) -> bytes:
+def _xml(chart: Chart, data: CategoryChartData, workbook_link: str, direction: Direction) -> bytes:
     space = parse_chart(data.xml_bytes(XL_CHART_TYPE.BAR_CLUSTERED))
     space.get_or_add_externalData().rId = workbook_link
     drawn = OfficeChart(space, None)
@@ -55,6 +55,7 @@ def _xml(chart: Chart, data: CategoryChartData, workbook_link: str) -> bytes:
     labels, values, plot = drawn.category_axis, drawn.value_axis, drawn.plots[0]
     labels.reverse_order, labels.major_tick_mark = True, XL_TICK_MARK.NONE
     labels.tick_label_position = XL_TICK_LABEL_POSITION.LOW
+    values.reverse_order = direction == "rtl"
     values.visible = values.has_major_gridlines = False
     if all((bar.value or 0) >= 0 for bar in chart.bars):
         values.minimum_scale = 0  # Word starts close values above zero, which overstates their differences

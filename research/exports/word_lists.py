@@ -1,13 +1,16 @@
 """Word's own list numbering, so that lists stay lists when the file is edited."""
 
 from docx.document import Document
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.oxml.xmlchemy import BaseOxmlElement
+from docx.parts.numbering import NumberingPart
 from docx.shared import Twips
 from docx.text.paragraph import Paragraph
 
 from research.exports.elements import Item
 from research.exports.word_styles import tag
 
-_BULLETS, _NUMBERS = 100, 101  # ids beyond those of the template's lists
 _INDENT = 400  # in twentieths of a point
 
 
@@ -19,10 +22,9 @@ def indent(paragraph: Paragraph, depth: int) -> None:
 
 class Lists:
     def __init__(self, document: Document) -> None:
-        self.numbering = document.part.numbering_part.element
-        for definition in (_BULLETS, _NUMBERS):
-            self._define(definition)
-        self.bullets = self.numbering.add_num(_BULLETS).numId
+        self.numbering = _numbering_of(document)
+        bullets, self.numbers = self._define(has_bullets=True), self._define(has_bullets=False)
+        self.bullets = self.numbering.add_num(bullets).numId
         self.open: dict[int, tuple[int, int]] = {}  # by depth: the list's id, and the number that it would show next
 
     def add(self, paragraph: Paragraph, item: Item) -> None:
@@ -36,22 +38,36 @@ class Lists:
         if item.number is None:
             return self.bullets
         if item.number != expected:
-            started = self.numbering.add_num(_NUMBERS)
+            started = self.numbering.add_num(self.numbers)
             started.add_lvlOverride(item.depth).add_startOverride(item.number)
             list_id = started.numId
         self.open[item.depth] = (list_id, item.number + 1)
         return list_id
 
-    def _define(self, definition: int) -> None:
+    def _define(self, has_bullets: bool) -> int:
+        earlier = self.numbering.xpath("w:abstractNum/@w:abstractNumId")
+        definition = max(map(int, earlier), default=0) + 1
         levels = [
             tag(
                 "lvl",
                 tag("start", val=1),
-                tag("numFmt", val="bullet" if definition == _BULLETS else "decimal"),
-                tag("lvlText", val="•–"[depth % 2] if definition == _BULLETS else f"%{depth + 1}."),
+                tag("numFmt", val="bullet" if has_bullets else "decimal"),
+                tag("lvlText", val="•–"[depth % 2] if has_bullets else f"%{depth + 1}."),
                 tag("pPr", tag("ind", left=_INDENT * (depth + 1), hanging=_INDENT)),
                 ilvl=depth,
             )
             for depth in range(9)
         ]
-        self.numbering.xpath("w:num")[0].addprevious(tag("abstractNum", *levels, abstractNumId=definition))
+        defined = tag("abstractNum", *levels, abstractNumId=definition)
+        self.numbering.insert_element_before(defined, "w:num", "w:numIdMacAtCleanup")
+        return definition
+
+
+def _numbering_of(document: Document) -> BaseOxmlElement:
+    """A template in which no list was ever made has none, and python-docx cannot add it."""
+    if not any(link.reltype == RELATIONSHIP_TYPE.NUMBERING for link in document.part.rels.values()):
+        name, package = PackURI("/word/numbering.xml"), document.part.package
+        assert package
+        part = NumberingPart(name, CONTENT_TYPE.WML_NUMBERING, tag("numbering"), package)
+        document.part.relate_to(part, RELATIONSHIP_TYPE.NUMBERING)
+    return document.part.numbering_part.element

@@ -1,4 +1,4 @@
-"""An empty Word document with the report's page, styles and footer."""
+"""The styles that a Word export uses, and an empty document that has them."""
 
 import docx
 from docx.document import Document
@@ -8,13 +8,17 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Mm, Pt, RGBColor
-from docx.styles.style import CharacterStyle
+from docx.styles.style import ParagraphStyle
 
 from research.exports.palette import AMBER_WASH, BLUE, INK, MUTED, ROLE_COLOURS, RULE, WELL
+from research.text.direction import direction_of_language
 
-WIDTH = Mm(162)
+_WIDTH = Mm(162)
 _SERIF, _SANS, _MONO = "Cambria", "Calibri", "Consolas"
 _EAST_ASIAN = {"ja": ("Yu Mincho", "ja-JP"), "zh": ("SimSun", "zh-CN"), "ko": ("Malgun Gothic", "ko-KR")}
+_COMPLEX = ("hi", "mr", "ne", "bn", "gu", "pa", "ta", "te", "kn", "ml", "th")  # Word files these with Arabic
+_OURS = ("Notice", "Claim", "Code", "Table Text", "Table Heading")  # Word knows the others by name
+_BODY, _SIZES = 10.5, ("w:sz", "w:szCs")
 # Font, size, space before and space after, in points.
 _PARAGRAPHS = {
     "Normal": (_SERIF, 10.5, 0, 0),
@@ -32,6 +36,7 @@ _PARAGRAPHS = {
     "Code": (_MONO, 8.5, 10, 10),
     "Table Text": (_SANS, 9.5, 3, 3),
     "Table Heading": (_SANS, 9.5, 3, 3),
+    "footnote text": (_SANS, 8.5, 0, 2),
     "Footer": (_SANS, 8.5, 0, 0),
 }
 
@@ -55,15 +60,39 @@ def blank_document(language: str) -> Document:
     document = docx.Document()
     for name, measures in _PARAGRAPHS.items():
         _paragraph_style(document, name, *measures)
-    _character_styles(document)
+    _character_styles(document, _SANS)
+    _set_fonts(document, language)
     _set_language(document, language)
-    _set_page(document)
+    _set_page(document, language)
     return document
 
 
-def _paragraph_style(document: Document, name: str, font: str, size: float, before: int, after: int) -> None:
+def complete_styles(document: Document, language: str) -> None:
+    """A template holds only the styles that its author used. Those that it lacks take the font of its text."""
+    known = {(style.name or "").lower(): style for style in document.styles}
+    for name, (font, *measures) in _PARAGRAPHS.items():
+        if name.lower() not in known:
+            style = _paragraph_style(document, name, font, *measures)
+            style.base_style = known.get("normal")
+            unwanted = ["w:color", *(["w:rFonts"] if font != _MONO else []), *(_SIZES if measures[0] == _BODY else [])]
+            for element in style.element.rPr.xpath(" | ".join(unwanted)):
+                style.element.rPr.remove(element)
+    _character_styles(document, None)
+    _set_language(document, language)
+
+
+def text_width(paragraph: BaseOxmlElement) -> int:
+    """Of a column of its section."""
+    page = paragraph.xpath("(w:pPr/w:sectPr | following::w:sectPr)[1]")[0]
+    width = page.page_width - (page.left_margin or 0) - (page.right_margin or 0) if page.page_width else _WIDTH
+    return int(width) // max(1, int(next(iter(page.xpath("w:cols/@w:num")), 1)))
+
+
+def _paragraph_style(
+    document: Document, name: str, font: str, size: float, before: float, after: float
+) -> ParagraphStyle:
     styles = document.styles
-    style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+    style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH, name not in _OURS)
     # The template's own theme fonts, colours and borders would win over these.
     for inherited in style.element.xpath("w:rPr | w:pPr/w:pBdr | w:pPr/w:contextualSpacing | w:pPr/w:numPr"):
         inherited.getparent().remove(inherited)
@@ -72,42 +101,59 @@ def _paragraph_style(document: Document, name: str, font: str, size: float, befo
     if name == "Subtitle":
         style.element.get_or_add_pPr().append(tag("pBdr", border("bottom")))
     style.font.name, style.font.size = font, Pt(size)
-    style.font.bold = "Heading" in name or name == "Title"
+    style.font.bold = style.font.cs_bold = "Heading" in name or name == "Title"
+    style.element.rPr.sz.addnext(tag("szCs", val=round(2 * size)))  # Arabic, Hebrew and Indic text has its own
     style.font.color.rgb = RGBColor.from_string((MUTED if name in ("Subtitle", "Footer") else INK)[1:])
     layout = style.paragraph_format
     layout.space_before, layout.space_after, layout.line_spacing = Pt(before), Pt(after), 1.15
     layout.keep_with_next = "Heading" in name or name == "Claim"
     if name == "Quote":
         layout.left_indent = layout.right_indent = Pt(28)
+    if name.startswith("Heading") and not style.element.xpath("w:pPr/w:outlineLvl"):
+        style.element.pPr.append(tag("outlineLvl", val=int(name[-1]) - 1))
+    return style
 
 
-def _character_styles(document: Document) -> None:
-    def add(name: str) -> CharacterStyle:
-        return document.styles.add_style(name, WD_STYLE_TYPE.CHARACTER)
+def _character_styles(document: Document, font: str | None) -> None:
+    known = {(style.name or "").lower() for style in document.styles}
+    for name in (*map(str.title, ROLE_COLOURS), "Hyperlink", "Inline Code", "footnote reference"):
+        if name.lower() in known:
+            continue
+        style = document.styles.add_style(name, WD_STYLE_TYPE.CHARACTER, builtin=name.islower())
+        if colour := ROLE_COLOURS.get(name.lower()):
+            style.font.name, style.font.size, style.font.color.rgb = font, Pt(9), RGBColor.from_string(colour[1:])
+        if name == "Warning":
+            style.element.rPr.append(shading(AMBER_WASH))
+        elif name == "Hyperlink":
+            style.font.color.rgb = RGBColor.from_string(BLUE[1:])
+        elif name == "Inline Code":
+            style.font.name = _MONO
+        elif name == "footnote reference":
+            style.font.superscript = True
 
-    for role, colour in ROLE_COLOURS.items():
-        style = add(role.title())
-        style.font.name, style.font.size, style.font.color.rgb = _SANS, Pt(9), RGBColor.from_string(colour[1:])
-    document.styles["Warning"].element.rPr.append(shading(AMBER_WASH))
-    add("Hyperlink").font.color.rgb = RGBColor.from_string(BLUE[1:])
-    add("Inline Code").font.name = _MONO
+
+def _set_fonts(document: Document, language: str) -> None:
+    (fonts,) = document.styles.element.xpath("w:docDefaults//w:rFonts")
+    fonts.attrib.pop(qn("w:eastAsiaTheme"), None)
+    fonts.set(qn("w:eastAsia"), _EAST_ASIAN.get(language, _EAST_ASIAN["zh"])[0])
+    document.styles.element.xpath("w:docDefaults//w:lang")[0].set(qn("w:eastAsia"), _EAST_ASIAN["zh"][1])
 
 
 def _set_language(document: Document, language: str) -> None:
-    (fonts,) = document.styles.element.xpath("w:docDefaults//w:rFonts")
-    (languages,) = document.styles.element.xpath("w:docDefaults//w:lang")
-    font, locale = _EAST_ASIAN.get(language, _EAST_ASIAN["zh"])
-    fonts.attrib.pop(qn("w:eastAsiaTheme"), None)
-    fonts.set(qn("w:eastAsia"), font)
-    languages.set(qn("w:eastAsia"), locale)
-    if language and language not in _EAST_ASIAN:
-        languages.set(qn("w:val"), language)
+    """A template's own variant of the language, such as en-GB, stays."""
+    is_complex = language in _COMPLEX or direction_of_language(language) == "rtl"
+    kind = qn("w:eastAsia" if language in _EAST_ASIAN else "w:bidi" if is_complex else "w:val")
+    for languages in document.styles.element.xpath("w:docDefaults//w:lang | w:style[@w:default]//w:lang"):
+        if language and not languages.get(kind, "").startswith(f"{language}-"):
+            languages.set(kind, _EAST_ASIAN[language][1] if language in _EAST_ASIAN else language)
 
 
-def _set_page(document: Document) -> None:
+def _set_page(document: Document, language: str) -> None:
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(24)
+    if direction_of_language(language) == "rtl":
+        page._sectPr.insert_element_before(tag("bidi"), "w:docGrid")
     footer = page.footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.RIGHT
     footer._p.append(tag("fldSimple", footer.add_run("1")._r, instr="PAGE"))

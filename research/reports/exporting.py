@@ -54,7 +54,7 @@ def _report(query: Query, revision: DraftRevision, reader: Visitor | None) -> Re
 def _write(report: Report, format: str, evidence: bool) -> bytes:
     if format != "pdf":
         return ALL_FORMATS[format].write(report, ExportOptions(evidence))
-    from research.exports.pdf_fonts import FontError  # brings in reportlab, which is slow to import
+    from research.exports.pdf_fonts import FontError  # brings in Typst, which is slow to import
 
     try:
         return ALL_FORMATS[format].write(report, ExportOptions(evidence, settings.REDRAFT_PDF_FONT))

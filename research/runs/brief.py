@@ -15,6 +15,8 @@ def record_brief(query: Query) -> None:
     source = query.sources.create(kind=Source.Kind.BRIEF, title=_("The brief"), text=StoredText.keep(query.question))
     brief = Passage(source_id=source.pk, origin=source.pk, title=source.title, start=0, text=query.question)
     quotes = (brief.quote(start, end) for start, end in spans)
-    facts = [Fact(text=" ".join(quote.text.split()), quotes=[quote]) for quote in quotes if quote.text[-1] not in "?？"]
+    facts = [
+        Fact(text=" ".join(quote.text.split()), quotes=[quote]) for quote in quotes if quote.text[-1] not in "?？؟"
+    ]
     query.given = [fact.model_dump(mode="json") for fact in facts]
     query.save(update_fields=["given"])

@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from research.text.direction import direction_of_language
 from research.text.inline import inline_html
 from research.text.messages import render
 from research.web.asking.names import DEPTH_NAMES
@@ -48,6 +49,12 @@ def _ticks(states: str, most: int, language: str) -> SafeString:
 @stringfilter
 def translated(message: str) -> str:
     return render(message, _)
+
+
+@register.simple_tag
+def written_in(language: str) -> SafeString:
+    """The attributes of an element that holds a report's text."""
+    return format_html(' lang="{}" dir="{}"', language, direction_of_language(language)) if language else SafeString()
 
 
 @register.filter

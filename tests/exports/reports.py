@@ -7,6 +7,9 @@ from io import BytesIO
 
 import docx
 import lxml.html
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import parse_xml
+from docx.oxml.ns import qn
 from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
@@ -86,7 +89,16 @@ def text_in(report, name, **options):
     file = BytesIO(export(report, name, **options))
     if name == "pdf":
         return squeezed("".join(page.extract_text() for page in PdfReader(file).pages))
-    return squeezed("".join(docx.Document(file).element.xpath("//w:t/text()")))
+    document = docx.Document(file)
+    notes = footnotes_of(document)
+    for mark in document.element.xpath("//w:footnoteReference"):  # read as the citations that its note holds
+        mark.text = "".join(notes[mark.get(qn("w:id"))].xpath("w:hyperlink[@w:anchor]//w:t/text()"))
+    return squeezed("".join(document.element.xpath("//w:t/text() | //w:footnoteReference/text()")))
+
+
+def footnotes_of(document):
+    notes = parse_xml(document.part.part_related_by(RELATIONSHIP_TYPE.FOOTNOTES).blob)
+    return {note.get(qn("w:id")): note[0] for note in notes}
 
 
 def squeezed(text):

@@ -30,5 +30,5 @@ def test_every_report_language_has_its_own_captions():
 
 
 def test_listing_the_formats_loads_no_pdf_or_word_library():
-    code = "import sys, research.exports.formats; sys.exit(bool({'reportlab', 'docx'} & set(sys.modules)))"
+    code = "import sys, research.exports.formats; sys.exit(bool({'typst', 'docx'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -4,9 +4,22 @@ from io import BytesIO
 import docx
 import pytest
 from pypdf import PdfReader
+from pypdfium2 import PdfDocument
 
+from research.drafts.draft import State
 from research.exports.pdf_fonts import FontError
-from tests.exports.reports import SURVEY, block, export, full_report, page_of, report_of, said, text_in
+from tests.exports.reports import (
+    SURVEY,
+    block,
+    export,
+    footnotes_of,
+    full_report,
+    page_of,
+    report_of,
+    said,
+    squeezed,
+    text_in,
+)
 
 LONG_TABLE = report_of(block("table", "Country | Share", *(f"Row {n} | {n}%" for n in range(60))))
 HEADINGS = ["Summary", "Findings", "Cold weather", "Where sources disagree", "Open questions", "References"]
@@ -42,17 +55,53 @@ def test_pdf_pages_are_numbered_and_repeat_a_tables_header():
         assert "Country" in text or "Row" not in text
 
 
+def fonts_in(pdf):
+    fonts = (font.get_object() for page in pdf.pages for font in page["/Resources"]["/Font"].values())
+    return [font["/DescendantFonts"][0]["/FontDescriptor"] for font in fonts]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "font"),
+    [
+        ("ar", "المبيعات", "Arabic"),
+        ("ur", "ٹھیک ہے", "Arabic"),
+        ("he", "המכירות", "Hebrew"),
+        ("hi", "बिक्री", "Devanagari"),
+        ("th", "ยอดขาย", "Thai"),
+        ("ta", "விற்பனை", "Tamil"),
+        ("ja", "売上", "CJKjp"),
+        ("zh", "销售", "CJKsc"),
+        ("ko", "매출", "CJKkr"),
+    ],
+)
+def test_every_script_is_drawn_in_an_embedded_font(language, text, font):
+    pdf = pdf_of(report_of(block("paragraph", text), language=language))
+    assert any(font in each["/FontName"] for each in fonts_in(pdf))
+    assert all({"/FontFile2", "/FontFile3"} & each.keys() for each in fonts_in(pdf))
+    assert "missing" not in pdf.pages[0].extract_text()
+
+
+def test_a_right_to_left_pdf_begins_at_the_right_margin():
+    page = PdfDocument(export(report_of(block("paragraph", "טבבבבצ"), language="he"), "pdf"))[0].get_textpage()
+    assert "ט" in page.get_text_bounded(left=524)
+    assert "צ" not in page.get_text_bounded(left=524)
+
+
 def test_the_pdf_says_when_it_lacks_a_character():
-    text = text_in(report_of(block("paragraph", "Thai ก")), "pdf")
-    assert "Thai\ufffd" in text
-    assert "missingfromthisPDF" in text
-    assert "missing" not in text_in(full_report(), "pdf")
+    assert "missingfromthisPDF" in text_in(report_of(block("paragraph", "Cuneiform \U00012000")), "pdf")
+    assert "missing" not in text_in(report_of(block("paragraph", "پرسش\u200cها ❤\ufe0f e\u0301")), "pdf")
 
 
-def test_a_font_of_ones_own_draws_what_the_others_lack():
-    report = report_of(block("paragraph", "Sign ឆ"))
-    assert "ឆ" not in text_in(report, "pdf")
-    assert "ឆ" in text_in(report, "pdf", font_path=str(files("reportlab") / "fonts" / "hb-test.ttf"))
+def test_typst_markup_stays_text():
+    text = '#read("/etc/passwd") #import "@preview/x:1.0.0" $x$ <a> @b \\ // c'
+    assert squeezed(text) in text_in(report_of(title=text), "pdf")
+
+
+def test_a_font_of_ones_own_comes_before_those_for_other_scripts():
+    own = str(files("reportlab") / "fonts" / "Vera.ttf")
+    report = report_of(block("paragraph", "Sign ∞"))
+    before, after = ({font["/FontName"][8:] for font in fonts_in(pdf_of(report, font_path=path))} for path in ("", own))
+    assert after - before == {"BitstreamVeraSans-Roman"}
 
 
 @pytest.mark.parametrize("content", [None, b"", b"not a font"])
@@ -74,7 +123,8 @@ def test_word_citations_lead_to_their_own_reference():
     document = word_of(full_report())
     links = [link for paragraph in document.paragraphs for link in paragraph.hyperlinks]
     assert {link.address for link in links} == {"", SURVEY.url}
-    assert {(link.text[:2], link.fragment) for link in links if link.fragment} == {("[1", "ref_1"), ("[2", "ref_2")}
+    cites = [link for note in footnotes_of(document).values() for link in note.xpath("w:hyperlink[@w:anchor]")]
+    assert {(link.text[:2], link.anchor) for link in cites} == {("[1", "ref_1"), ("[2", "ref_2")}
     assert document.element.xpath("//w:p[w:bookmarkStart/@w:name='ref_2']")[0].text.startswith("Field trial")
 
 
@@ -99,13 +149,30 @@ def test_a_short_row_stays_on_one_page_in_word_and_one_that_could_outgrow_a_page
 def test_no_line_begins_with_a_citation():
     report = report_of(block("paragraph", said("Sales rose.", "sales")))
     assert "rose.\xa0[1]" in page_of(report, "html").text_content()
-    assert "rose.\xa0[1]" in "".join(docx.Document(BytesIO(export(report, "docx"))).element.xpath("//w:t/text()"))
+    assert word_of(report).paragraphs[3].text == "Sales rose."
 
 
-def test_japanese_punctuation_that_hangs_in_the_margin_does_not_crush_the_latin_words_of_its_line():
-    said_twice = [
-        (said("Sales rose by 12\xa0% in all towns.", "sales"), said("報告、" * 30 + "i" * n)) for n in range(12)
+def test_word_cites_in_footnotes_that_name_a_source_in_full_once():
+    claims = said("One.", "sales", "cold"), said("Two.", "rival"), said("None.", state=State.ANALYSIS)
+    document = word_of(report_of(block("paragraph", *claims)))
+    notes = footnotes_of(document)
+    assert [notes[number].text.strip() for number in document.element.xpath("//w:footnoteReference/@w:id")] == [
+        "[1] Heat pump survey, example.org, 2025-03-04, read 2026-01-09. https://example.org/survey?a=1&b=2 ; "
+        "[2, p. 4] Field trial, 2023-11-20. trial.pdf",
+        "[2, p. 9] Field trial",
     ]
-    report = report_of(*(block("paragraph", said("i" * n + "."), *pair) for n, pair in enumerate(said_twice, 1)))
-    operations = [operation for page in pdf_of(report).pages for operation in page.get_contents().operations]
-    assert [operands for operands, operator in operations if operator == b"Tw" and operands[0] < 0] == []
+    assert document.paragraphs[3].text == "One. Two. None."
+
+
+def test_a_right_to_left_report_runs_that_way_in_word_and_html_though_a_sentence_begins_with_a_latin_name():
+    blocks = block("paragraph", "Visa Inc גדלה ב־12%."), block("code", "x = 1"), block("table", "א | ב", "ג | Visa")
+    report = report_of(*blocks, language="he")
+    document = word_of(report)
+    sentence, code = (paragraph._p for paragraph in document.paragraphs[3:5])
+    assert [each.xpath("w:pPr/w:bidi/@w:val") for each in (sentence, code)] == [["1"], ["0"]]
+    assert [(run.text, bool(run.xpath("w:rPr/w:rtl"))) for run in sentence.r_lst] == [
+        ("Visa Inc", False),
+        (" גדלה ב־12%.", True),
+    ]
+    assert document.element.xpath("//w:tblPr/w:bidiVisual")
+    assert page_of(report, "html").xpath("/html/@dir | //p[@class='body']/@dir") == ["rtl", "rtl"]

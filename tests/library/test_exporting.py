@@ -64,4 +64,4 @@ def test_ask_writes_the_format_that_the_extension_names(site):
 
 def test_ask_refuses_an_unknown_extension_before_any_research(site):
     result = site.run("ask", QUESTION, "--output", "report.rtf")
-    assert (result.returncode, ".docx or .json" in result.stderr) == (2, True)
+    assert (result.returncode, ".docx, .bib, .ris or .json" in result.stderr) == (2, True)

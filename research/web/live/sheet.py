@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 from research.drafts.draft import SUMMARY_ID, Draft, Section
 from research.models import DraftRevision, Query
 from research.reports.citations import Citations, quote_texts
+from research.text.direction import Direction, direction_of, direction_of_language
 from research.text.languages import labels_for
 from research.web.live.prose import Prose
 
@@ -20,6 +21,12 @@ class Sheet:
         self.draft = revision.draft if revision else Draft()
         self.language = revision.language if revision else query.language
         self.labels = labels_for(self.language)
+
+    @property
+    def title_direction(self) -> Direction:
+        return direction_of(
+            self.revision.title if self.revision else str(self.query), direction_of_language(self.language)
+        )
 
     @cached_property
     def citations(self) -> Citations:
