@@ -1,10 +1,7 @@
-// Arranges the plan under review, clears a sent instruction, and opens the result of one's own follow-up or refresh.
+// Arranges the plan under review, clears a sent instruction, and opens the result of one's own refresh.
 (() => {
   const bar = () => document.getElementById("steering");
   let refreshBefore = null; // while a refresh begun here runs: the one that had finished before it
-  let sectionsBefore = null; // until the section of a follow-up asked here appears
-  let isSteer = false; // the text in the box was begun during a run, which may have ended since
-  const sections = () => [...document.querySelectorAll("#draft > section")];
 
   const planActions = {
     up: (row) => row.previousElementSibling && row.after(row.previousElementSibling),
@@ -33,31 +30,14 @@
     if (key === "Enter" && (event.ctrlKey || event.metaKey)) target.closest(".editor, #plan-review")?.requestSubmit();
   });
 
-  document.addEventListener("input", ({ target }) => {
-    if (target.id === "instruction") isSteer = Boolean(target.value) && (isSteer || !("followsUp" in target.form.dataset));
-  });
-  document.addEventListener("htmx:configRequest", ({ detail: { elt, parameters } }) => {
-    if (elt.id === "steer" && (isSteer || !("followsUp" in elt.dataset))) parameters.only_steer = "1";
-  });
-
   document.addEventListener("htmx:beforeRequest", ({ detail: { elt, xhr } }) => {
     if (elt.id === "refresh") refreshBefore = bar().dataset.refreshed ?? "";
-    if (elt.id === "steer" && "followsUp" in elt.dataset) sectionsBefore = sections().map(({ id }) => id);
     // Not htmx:afterRequest, because a push may have replaced the element by then.
     xhr.addEventListener("loadend", () => {
       const accepted = xhr.status === 204;
-      if (elt.id === "steer" && (accepted || xhr.status === 409)) isSteer = false; // sent again, it is a follow-up
       if (elt.id === "steer" && accepted) document.getElementById("steer")?.reset();
-      if (elt.id === "steer" && !accepted) sectionsBefore = null;
       if (elt.id === "refresh" && !accepted) refreshBefore = null;
     });
-  });
-
-  document.addEventListener("updated", () => {
-    const added = sectionsBefore && sections().findLast(({ id }) => !sectionsBefore.includes(id));
-    if (!added) return;
-    sectionsBefore = null;
-    added.scrollIntoView();
   });
 
   document.addEventListener("updated", () => {
