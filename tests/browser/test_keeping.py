@@ -33,9 +33,7 @@ def test_a_double_click_pauses_and_a_steer_that_comes_too_late_is_offered_back(s
     page.fill("#instruction", "Focus on old houses")
     typed.set()
     expect_status(page, "complete")
-    page.press("#instruction", "Enter")
-    expect(page.get_by_text("The run ended before your instruction arrived")).to_be_visible()
-    expect(page.locator("#instruction")).to_have_value("Focus on old houses")
+    expect(page.locator("#follow-up")).to_have_value("Focus on old houses")
     expect(page.locator("#draft")).not_to_contain_text("Focus on old houses")
 
 
