@@ -14,6 +14,7 @@ from django.db.migrations.loader import MigrationLoader
 from pypdf import PdfReader
 
 from research.engine import uploads
+from research.exports.formats import REFERENCE_FORMATS
 from research.models import Collection, Query, User
 from research.reports.exporting import EXPORT_FORMATS
 from tests.documents.searching import search_collections
@@ -79,7 +80,14 @@ def test_every_revision_opens_and_compares(facts, api, client):
         assert letters(cited["citations"][0]["quote"])[:15] in letters(evidence)
 
 
-@pytest.mark.parametrize("format", EXPORT_FORMATS)
+@pytest.mark.parametrize(("format", "start"), [("bib", b"@misc{"), ("ris", b"TY  - ")])
+def test_every_run_exports_its_references(facts, api, format, start):
+    for name, query_id in facts["runs"].items():
+        wanted = f"format={format}&revision={facts['shown'][name]['revisions'][-1]['number']}"
+        assert api.send("get", f"/queries/{query_id}/export?{wanted}").content.startswith(start)
+
+
+@pytest.mark.parametrize("format", [name for name in EXPORT_FORMATS if name not in REFERENCE_FORMATS])
 def test_every_run_exports_with_its_quotes(facts, api, format):
     for name, query_id in facts["runs"].items():
         run = facts["shown"][name]
