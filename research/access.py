@@ -9,7 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 
-from research.models import Collection, Membership, Query, Share, ShareLink, Source, Team, User
+from research.models import Collection, DraftRevision, Membership, Query, Share, ShareLink, Source, Team, User
 
 Visitor = User | AnonymousUser
 _NOTHING = Q(pk__in=[])
@@ -57,6 +57,15 @@ def teams_of(user: Visitor, at_least: Role = Role.VIEWER) -> QuerySet[Team]:
     return Team.objects.filter(pk__in=Membership.objects.filter(user=user, role__in=roles).values("team"))
 
 
+def team_for(user: Visitor, team_id: int, needs: Role) -> Team:
+    team = teams_of(user).filter(pk=team_id).first()
+    if team is None:
+        raise Http404
+    if not teams_of(user, needs).filter(pk=team_id).exists():
+        raise PermissionDenied
+    return team
+
+
 def teammates_of(user: User) -> QuerySet[User]:
     members = Membership.objects.filter(team__in=teams_of(user)).values("user")
     return User.objects.filter(pk__in=members).exclude(pk=user.pk).order_by("email")
@@ -87,9 +96,24 @@ def access_to(user: Visitor, query_id: UUID, needs: Role = Role.VIEWER) -> Acces
 
 
 def sees_notes(user: Visitor, query: Query) -> bool:
-    """Only the report's owner, and those who may see every file that it has read."""
+    """Only the report's owner, and those who may see every file and report that it has read."""
     files = query.sources.filter(kind=Source.Kind.FILE)
-    return owns(user, query) or not files.exclude(collection__in=visible_collections(user)).exists()
+    return (
+        owns(user, query)
+        or not (files.exclude(collection__in=visible_collections(user)) | reports_closed_to(user, query)).exists()
+    )
+
+
+def reports_closed_to(user: Visitor, query: Query) -> QuerySet[Source]:
+    """Of the earlier reports that it builds on."""
+    seen = DraftRevision.objects.filter(query__in=visible_queries(user))
+    return query.sources.filter(kind=Source.Kind.REPORT).exclude(revision__in=seen)
+
+
+def open_reports(query: Query) -> QuerySet[Source]:
+    """The earlier reports that its research may read now. One that is no longer shared with its owner is closed."""
+    earlier = visible_queries(query.owner) if query.owner else Query.objects.filter(deleted=None)
+    return query.sources.filter(revision__query__in=earlier)
 
 
 def open_link(token: str) -> ShareLink:

@@ -7,14 +7,15 @@ from ninja import Router, Status
 from ninja.errors import HttpError
 from pydantic import AfterValidator, Field
 
-from research.access import visible_collections
+from research.access import visible_collections, visible_queries
 from research.api.errors import answers
-from research.api.fields import Given, Text, Words
+from research.api.fields import Given, Number, Text, Words
 from research.api.guards import Call
 from research.api.runs import Run, whole
 from research.engine.endpoints import configured_endpoints
+from research.method.house import House
 from research.method.options import DEPTHS, LIMITS, Options, choose_options
-from research.models import Collection, User
+from research.models import Collection, Query, User
 from research.refusal import Refused
 from research.runs.starting import (
     FEWEST_TOKENS,
@@ -31,6 +32,7 @@ from research.runs.starting import (
 from research.sources.web.providers import PROVIDERS
 from research.sources.web.regions import REGIONS
 from research.sources.web.scope import Scope, host_of, normalise_site
+from research.teams.house import outlines_of
 from research.text.languages import LANGUAGES
 
 router = Router(tags=["Runs"])
@@ -72,6 +74,8 @@ class Ask(Given):
     language: Literal[*LANGUAGES] | None = None  # type: ignore[valid-type]
     web: bool = True
     collections: list[UUID] = Field([], max_length=MOST_LISTED)
+    reports: list[UUID] = Field([], max_length=MOST_LISTED, description="Finished reports to build on")
+    outline: Number | None = Field(None, description="The id of one of your teams' outlines")
     must_read: list[Annotated[Text, AfterValidator(_web_page)]] = Field([], max_length=MOST_LISTED)
     allow: list[Site] = Field([], max_length=MOST_LISTED, description="Only these sites")
     block: list[Site] = Field([], max_length=MOST_LISTED, description="Never these sites")
@@ -82,9 +86,9 @@ class Ask(Given):
     max_cost: float | None = Field(None, ge=LEAST_COST, le=MOST_COST)
     max_minutes: int | None = Field(None, ge=1, le=MOST_MINUTES)
 
-    def options(self) -> Options:
+    def options(self, user: User) -> Options:
         evolution = {part: (counts.variants, counts.rounds) for part, counts in self.evolve.items()}
-        overrides = self.model_dump(include=_OVERRIDES) | evolution
+        overrides = self.model_dump(include=_OVERRIDES) | evolution | {"house": _house(user, self.outline)}
         return choose_options(self.depth or "", builtin_model=configured_endpoints() is None, **overrides)
 
 
@@ -92,13 +96,33 @@ class Ask(Given):
 def start(request: Call, ask: Ask) -> Any:
     """Answers at once. Poll `/status` until the run is no longer `queued` or `running`."""
     scope = Scope(tuple(ask.allow), tuple(ask.block), ask.days, ask.region or "", tuple(dict.fromkeys(ask.providers)))
-    sourcing = Sourcing(ask.web, _collections(request.auth, ask.collections), scope, list(dict.fromkeys(ask.must_read)))
+    sourcing = Sourcing(
+        ask.web,
+        _collections(request.auth, ask.collections),
+        scope,
+        list(dict.fromkeys(ask.must_read)),
+        _reports(request.auth, ask.reports),
+    )
     caps = Caps(ask.max_tokens, ask.max_cost, ask.max_minutes and 60 * ask.max_minutes)
     try:
-        query = start_research(request.auth, ask.question, ask.options(), sourcing, caps)
+        query = start_research(request.auth, ask.question, ask.options(request.auth), sourcing, caps)
     except Refused as refusal:
         raise HttpError(422, str(refusal)) from refusal
     return Status(201, whole(query.pk, request.auth))
+
+
+def _house(user: User, outline_id: int | None) -> House | None:
+    outline = outlines_of(user).filter(pk=outline_id).first() if outline_id else None
+    if outline_id and not outline:
+        raise HttpError(422, f"outline: Your teams have no outline {outline_id}. /api/v1/teams/ID/outlines lists them.")
+    return outline.house if outline else None
+
+
+def _reports(user: User, ids: list[UUID]) -> list[Query]:
+    found = visible_queries(user).in_bulk(ids)
+    if missing := [pk for pk in ids if pk not in found]:
+        raise HttpError(422, f"reports: You have no report {missing[0]}. /api/v1/queries lists yours.")
+    return list(found.values())
 
 
 def _collections(user: User, ids: list[UUID]) -> list[Collection]:

@@ -5,9 +5,9 @@ from uuid import UUID
 from django.http import Http404, HttpRequest
 from ninja.security import HttpBearer
 
-from research.access import Role, access_to
+from research.access import Role, access_to, team_for
 from research.documents.rights import rights_to
-from research.models import Collection, Query, User
+from research.models import Collection, Query, Team, User
 from research.teams.tokens import user_for_token
 
 
@@ -15,6 +15,7 @@ class Call(HttpRequest):
     auth: User
     query: Query  # on a route with a `query_id`
     collection: Collection  # on a route with a `collection_id`
+    team: Team  # on a route with a `team_id`
 
 
 class Token(HttpBearer):
@@ -31,6 +32,8 @@ class Token(HttpBearer):
             request.query = access_to(user, _as_uuid(named["query_id"]), self.needs).query
         if user and self.needs and "collection_id" in named:
             request.collection = rights_to(user, _as_uuid(named["collection_id"]), self.needs).collection
+        if user and self.needs and "team_id" in named:
+            request.team = team_for(user, int(named["team_id"]) if named["team_id"].isdecimal() else 0, self.needs)
         return user
 
 

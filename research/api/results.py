@@ -71,6 +71,7 @@ class Download(Given):
     format: Literal[*exporting.EXPORT_FORMATS] = "md"  # type: ignore[valid-type]
     revision: Number | None = Field(None, description="By default the report")
     evidence: bool = Field(False, description="Add an appendix of quotes")
+    template: Number | None = Field(None, description="For docx: the id of the team whose Word template to use")
 
 
 def revision_of(request: Call, number: int) -> DraftRevision:
@@ -122,7 +123,12 @@ def export(request: Call, query_id: UUID, wanted: Query[Download]) -> HttpRespon
     refuse_other_parameters(request, wanted)
     revision = revision_of(request, wanted.revision) if wanted.revision else None
     content, content_type, name = exporting.export(
-        request.query, revision, wanted.format, wanted.evidence, request.auth
+        request.query,
+        revision,
+        wanted.format,
+        wanted.evidence,
+        request.auth,
+        exporting.template_of(request.auth, wanted.template),
     )
     disposition = content_disposition_header(as_attachment=True, filename=name)
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})

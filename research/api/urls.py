@@ -2,7 +2,7 @@ from django.urls import path
 from ninja import NinjaAPI, Swagger
 from ninja.operation import Operation
 
-from research.api import conversation, documents, edits, library, results, review, shares, steering
+from research.api import conversation, documents, edits, house, library, results, review, shares, steering
 from research.api.errors import EXPLAINED, explain
 from research.api.guards import VIEWER
 
@@ -21,7 +21,7 @@ api = RedraftAPI(
     auth=VIEWER,
     docs=Swagger({"validatorUrl": None}),  # which would be an outside service
 )
-for subject in (library, results, steering, conversation, edits, review, shares, documents):
+for subject in (library, results, steering, conversation, edits, review, shares, house, documents):
     api.add_router("", subject.router)
 for error in EXPLAINED:
     api.add_exception_handler(error, explain)

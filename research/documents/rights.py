@@ -8,7 +8,16 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from research.access import Role, Visitor, editable_collections, owns, teams_of, visible_collections
+from research.access import (
+    Role,
+    Visitor,
+    editable_collections,
+    open_reports,
+    owns,
+    reports_closed_to,
+    teams_of,
+    visible_collections,
+)
 from research.models import Collection, Query, Source, User
 from research.refusal import Refused
 
@@ -35,10 +44,14 @@ def expect_may_direct(user: User | None, query: Query) -> None:
                 " Ask the report's owner to share their collection with your team."
             )
         )
+    if user and open_reports(query).filter(pk__in=reports_closed_to(user, query)).exists():
+        raise Refused(_("This research builds on a report that has not been shared with you, so you cannot direct it."))
 
 
 def may_see_whole(user: Visitor, source: Source) -> bool:
     """Sharing a report shares what it cites of a file. The rest is for those who may see the file's collection."""
+    if source.kind == Source.Kind.REPORT:
+        return not reports_closed_to(user, source.query).filter(pk=source.pk).exists()
     if source.kind != Source.Kind.FILE:
         return all(may_see_whole(user, operand) for operand in Source.objects.filter(pk__in=source.rests_on))
     if source.collection_id:

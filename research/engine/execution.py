@@ -103,7 +103,7 @@ def _brief(research_pass: Pass) -> Brief:
         language=options.language,
         audience=options.audience,
         short=options.short,
-        instructions=tuple(instructions[-_INSTRUCTIONS_SHOWN:]),
+        instructions=(*options.house.instructions, *instructions[-_INSTRUCTIONS_SHOWN:]),
         indexes=choices(settings.REDRAFT_SEARCH, research_pass.query.scope) if research_pass.query.use_web else (),
     )
 

@@ -44,6 +44,11 @@ def quotation(quote: Quote, language: str) -> list[Run]:
     return [Run(f"“{quote.text.strip()}” "), Run(f"— {source}", role="aside"), *citations([quote])]
 
 
+def original(quote: Quote, language: str) -> list[Run]:
+    place = places_of([quote.spot])
+    return [Run(f"“{quote.text.strip()}” — "), *reference_entry(quote.reference, language), Run(place and f", {place}")]
+
+
 def reference_entry(reference: Reference, language: str) -> list[Run]:
     name, place = name_of(reference), reference.url.strip() or reference.file_name
     url = _link_target(reference.url)

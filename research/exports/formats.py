@@ -10,6 +10,7 @@ from research.exports.html import write_html
 from research.exports.markdown import write_markdown
 from research.exports.report import Report
 
+LARGEST_TEMPLATE = 10 * 2**20
 _LONGEST_STEM = 60  # in characters
 _LONGEST_STEM_BYTES = 120
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")

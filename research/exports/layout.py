@@ -17,6 +17,7 @@ from research.exports.citing import (
     citations,
     claim,
     ending,
+    original,
     quotation,
     quotes_of,
     reference_entry,
@@ -156,6 +157,9 @@ def _references(report: Report) -> Iterator[Element]:
     for reference in report.references:
         line = line_of(reference_entry(reference, report.language))
         yield Item(line, number=reference.number, anchor=anchor_of(reference.number))
+        cited = (quote for quote in report.quotes.values() if quote.reference.number == reference.number)
+        for quote in dict.fromkeys(behind for each in cited for behind in each.originals):
+            yield Item(line_of(original(quote, report.language)), 1)
         if calculation := reference.calculation:
             yield from _working(
                 calculation, [q.text for q in report.quotes.values() if q.reference == reference], report

@@ -44,6 +44,7 @@ class Quote:
     text: str
     reference: Reference
     spot: Spot = field(default_factory=Spot)
+    originals: tuple["Quote", ...] = ()  # behind a quote of an earlier report; their references have no number
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,10 @@ class _Writer:
                     self.table(part)
             case Figure(chart):
                 self.paragraph(element.caption, "Table Text").paragraph_format.keep_with_next = True
-                add_chart(self.paragraph((), "Body Text"), chart, self.width, self.typist.direction)
+                # In a right-to-left paragraph, LibreOffice draws a chart's figures backwards.
+                holder = self.paragraph((), "Body Text")
+                holder._p.pPr.find(qn("w:bidi")).set(qn("w:val"), "0")
+                add_chart(holder, chart, self.width, self.typist.direction)
 
     def paragraph(self, line: Line, style: str) -> WordParagraph:
         paragraph = tag("p")

@@ -26,9 +26,15 @@ def with_notes(line: Line) -> Iterator[Run | list[Run]]:
             if cites:
                 yield cites
             cites = []
-            yield replace(run, text=run.text.rstrip(" ")) if following.role == "cite" else run
+            yield _before_a_mark(run) if following.role == "cite" else run
     if cites:
         yield cites
+
+
+def _before_a_mark(run: Run) -> Run:
+    """Right after a figure, a raised number would be read as its power."""
+    text = run.text.rstrip(" ")
+    return replace(run, text=f"{text}\xa0" if text[-1:].isdigit() else text)
 
 
 class Footnotes:

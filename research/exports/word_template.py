@@ -15,22 +15,24 @@ from docx.package import Package
 from docx.parts.document import DocumentPart
 from lxml.etree import LxmlError
 
+from research.exports.formats import LARGEST_TEMPLATE
 from research.exports.word_styles import tag
 from research.text.messages import Message
 
-MOST_MEGABYTES = 10
 _MOST_UNPACKED = 100 * 2**20
 _DOTX = "application/vnd.openxmlformats-officedocument.wordprocessingml.template.main+xml"
 _FIELD = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 # Any other part that the body does not use is a leftover, which may hold the text of an earlier report.
 _KEPT = {"styles", "numbering", "settings", "fontTable", "theme", "footnotes", "endnotes", "core-properties"}
 _UNWANTED_SETTINGS = "w:attachedTemplate | w:mailMerge | w:docVars | w:trackRevisions | w:documentProtection"
-_NOT_WORD = Message(
+NOT_WORD = Message(
     "template_not_word",
     "The template is not a Word file that can be opened. Save it as .docx or .dotx, with no password or macros.",
 )
 _TOO_LARGE = Message(
-    "template_too_large", "The template is larger than %(size)s MB. Make its pictures smaller.", size=MOST_MEGABYTES
+    "template_too_large",
+    "The template is larger than %(size)s MB. Make its pictures smaller.",
+    size=LARGEST_TEMPLATE >> 20,
 )
 
 PartFactory.part_type_for |= {
@@ -68,14 +70,16 @@ def open_template(data: bytes, fields: dict[str, str]) -> tuple[Document, BaseOx
 
 
 def _opened(data: bytes) -> Document:
+    if len(data) > LARGEST_TEMPLATE:
+        raise TemplateError(_TOO_LARGE)
     try:
         unpacked = sum(member.file_size for member in ZipFile(BytesIO(data)).infolist())
-        is_large = len(data) > MOST_MEGABYTES * 2**20 or unpacked > _MOST_UNPACKED
+        is_large = unpacked > _MOST_UNPACKED
         part = None if is_large else Package.open(BytesIO(data)).main_document_part
     except (BadZipFile, KeyError, ValueError, LxmlError, RuntimeError, AttributeError) as error:
-        raise TemplateError(_NOT_WORD) from error
+        raise TemplateError(NOT_WORD) from error
     if not isinstance(part, DocumentPart):
-        raise TemplateError(_TOO_LARGE if is_large else _NOT_WORD)
+        raise TemplateError(_TOO_LARGE if is_large else NOT_WORD)
     part._content_type = CONTENT_TYPE.WML_DOCUMENT_MAIN
     return part.document
 

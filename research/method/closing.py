@@ -25,7 +25,9 @@ def expect_evidence(run: Run) -> None:
 
 
 def summary_of(run: Run) -> Section:
-    return run.draft.section(SUMMARY_ID) or Section(SUMMARY_ID, labels_for(run.options.language).summary)
+    named = run.options.house.summary
+    title = named.title if named else labels_for(run.options.language).summary
+    return run.draft.section(SUMMARY_ID) or Section(SUMMARY_ID, title)
 
 
 def body_of(run: Run) -> list[Section]:

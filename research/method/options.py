@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
+from research.method.house import House
+
 COMPONENTS = ("plan", "question", "answer", "report")
 LIMITS = {"questions": (1, 500), "at_once": (1, 20), "words": (100, 20_000), "variants": (1, 10), "rounds": (0, 5)}
 
@@ -44,10 +46,13 @@ class Options(BaseModel):
     review_plan: bool = False
     audience: str = ""
     language: str = ""
+    house: House = House()
 
     @property
     def sections(self) -> int:
         """About as many as a plan will have."""
+        if self.house.body:
+            return len(self.house.body)
         return 1 if self.short else max(1, min(self.questions, max(2, self.words // 130), 4 + self.words // 1200, 10))
 
 
@@ -78,6 +83,8 @@ def choose_options(depth: str = "", *, builtin_model: bool = False, **overrides:
     if overrides.get("short"):
         # Each hop needs the one before.
         values |= {"at_once": 1} | ({} if depth == "quick" else {"report": (5, 0)})
+    if house := overrides.get("house"):
+        values["questions"] = max(values["questions"], len(house.body))
     given = {name: value for name, value in overrides.items() if value is not None}
     if depth == "quick" and given.get("short") and (values | given)["close_wording"]:
         values |= _SHORT_ON_CPU

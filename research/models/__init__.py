@@ -2,6 +2,7 @@ from research.models.comments import Approval, Comment
 from research.models.conversation import Exchange
 from research.models.documents import Collection, Correction, Document, Upload
 from research.models.drafts import DraftRevision, Instruction, Plan, QAPair, Verdict
+from research.models.house import Outline, WordTemplate
 from research.models.installation import Installation
 from research.models.jobs import Job
 from research.models.library import SearchText, Star
@@ -33,6 +34,7 @@ __all__ = [
     "Job",
     "Lead",
     "Membership",
+    "Outline",
     "Pace",
     "Pass",
     "Plan",
@@ -52,4 +54,5 @@ __all__ = [
     "User",
     "Verdict",
     "Wish",
+    "WordTemplate",
 ]

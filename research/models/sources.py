@@ -114,6 +114,7 @@ class Source(Described, MaybePaper):
         FILE = "file"
         BRIEF = "brief"
         RESULT = "result"  # of a query over other sources' tables
+        REPORT = "report"  # an earlier one
 
     query = models.ForeignKey("Query", models.CASCADE, related_name="sources")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -123,6 +124,8 @@ class Source(Described, MaybePaper):
     member = models.TextField(blank=True)  # the document's `external_id` within that file
     collection = models.ForeignKey("Collection", models.SET_NULL, null=True, related_name="+")
     calculation = models.JSONField(null=True)  # a result's
+    revision = models.ForeignKey("DraftRevision", models.SET_NULL, null=True, related_name="readings")  # a report's
+    grounds = models.JSONField(default=list)  # for each of its sentences: start, end, and the ids of its quotes there
     is_withheld = models.BooleanField(default=False)  # its collection was deleted while closed to the report's owner
     reason = MessageField()  # why it could not be read
     fingerprint = models.JSONField(default=list)

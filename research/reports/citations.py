@@ -1,6 +1,7 @@
 """A revision with its citations resolved: numbers, quotes and references, all built from rows."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Sum
@@ -13,6 +14,7 @@ from research.exports.report import Quote, Reference, Report
 from research.models import DraftRevision, Query, Source, Status
 from research.reports.coverage import Coverage
 from research.reports.findings import findings_of
+from research.reports.originals import originals_of
 from research.text.inline import plain
 from research.text.quotes import Place, source_of
 
@@ -68,23 +70,54 @@ def build_report(query: Query, revision: DraftRevision, texts: dict[str, str] | 
     quotes = {}
     for quote_id in citations.quote_ids:
         source = citations.source(quote_id)
-        reference = Reference(
-            number=citations.number(quote_id),
-            title=str(source),
-            url=source.link,
-            file_name=source.url if source.kind in (Source.Kind.FILE, Source.Kind.RESULT) else "",
-            publisher=source.publisher,
-            published=source.published,
-            read=localdate(source.read_at),
-            paper=source.paper,
-            calculation=source.computed,
-        )
+        reference = _reference(source, citations.number(quote_id))
         place = Place.of(quote_id)
         quotes[quote_id] = Quote(texts[quote_id], reference, source.spot(place.start, place.end))
     is_final, written = revision.pk == query.report_id, localdate(revision.created)
     partial = why_partial(revision) if is_final and query.status == Status.PARTIAL else ""
     answer = query.answer if is_final else ""
     return Report(revision.title, revision.draft, quotes, revision.language, revision.number, written, partial, answer)
+
+
+def _reference(source: Source, number: int) -> Reference:
+    return Reference(
+        number=number,
+        title=str(source),
+        url=source.link,
+        file_name=source.url if source.kind in (Source.Kind.FILE, Source.Kind.RESULT) else "",
+        publisher=source.publisher,
+        published=source.published,
+        read=localdate(source.read_at),
+        paper=source.paper,
+        calculation=source.computed,
+    )
+
+
+def with_originals(report: Report, query: Query, reader: Visitor | None) -> Report:
+    """Each quote of an earlier report gets the quotes behind it, as far as the reader may see them."""
+    quotes, earlier = dict(report.quotes), query.sources.filter(kind=Source.Kind.REPORT).in_bulk()
+    for place in map(Place.of, report.quotes):
+        if source := earlier.get(place.source_id):
+            behind = (Quote(o.text, _reference(o.source, 0), o.spot) for o in originals_of(source, place, reader))
+            quotes[place.quote_id] = replace(quotes[place.quote_id], originals=tuple(behind))
+    return replace(report, quotes=quotes)
+
+
+def _add_originals(sentences: list[dict[str, Any]], draft: Draft, citations: Citations, reader: Visitor | None) -> None:
+    for sentence, claim in zip(sentences, draft.claims, strict=True):
+        for cited, quote_id in zip(sentence["citations"], claim.cites, strict=True):
+            if (source := citations.source(quote_id)).kind == Source.Kind.REPORT:
+                cited["originals"] = [
+                    {
+                        "query_id": str(o.source.query_id),
+                        "source_id": o.source.pk,
+                        "title": str(o.source),
+                        "url": o.source.url,
+                        "quote": o.text,
+                        "page": o.spot.page or None,
+                    }
+                    for o in originals_of(source, Place.of(quote_id), reader)
+                ]
 
 
 def why_partial(revision: DraftRevision) -> str:
@@ -119,10 +152,15 @@ def run_as_json(query: Query, revision: DraftRevision | None = None, reader: Vis
     """With `revision`, that one is the report and the later ones are left out."""
     texts = quote_texts(query)
     revisions = list(query.revisions.filter(number__lte=revision.number) if revision else query.revisions.all())
-    written = {row.pk: write_markdown(build_report(query, row, texts)) for row in revisions}
+    written = {
+        row.pk: write_markdown(with_originals(build_report(query, row, texts), query, reader)) for row in revisions
+    }
     citations = Citations(query, *(row.draft for row in revisions[-1:]))
     findings, has_notes = findings_of(query), reader is None or sees_notes(reader, query)
     coverage = Coverage(query, revisions[-1] if revisions else None, reader)
+    draft = revisions[-1].draft if revisions else Draft()
+    sentences = sentences_as_json(citations, draft, texts)
+    _add_originals(sentences, draft, citations, reader)
     counted = ("calls", "input_tokens", "output_tokens", "searches")
     usage = query.passes.aggregate(*(Sum(name) for name in counted))
     return {
@@ -144,7 +182,7 @@ def run_as_json(query: Query, revision: DraftRevision | None = None, reader: Vis
             }
             for finding in findings
         ],
-        "sentences": sentences_as_json(citations, revisions[-1].draft, texts) if revisions else [],
+        "sentences": sentences,
         **coverage.as_json(),
         "searches": list(query.sent_searches.values("provider", "text")) if has_notes else [],
         "usage": {name: usage[f"{name}__sum"] for name in counted},

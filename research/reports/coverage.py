@@ -11,7 +11,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
-from research.access import Visitor, owns, visible_collections
+from research.access import Visitor, owns, reports_closed_to, visible_collections
 from research.documents.gaps import Gap, own_gaps
 from research.exports.report import Mention, Standing
 from research.models import DraftRevision, Query, Source
@@ -32,7 +32,7 @@ class Entry:
 
     @property
     def mention(self) -> Mention:
-        is_titled = self.source and self.source.kind == Source.Kind.BRIEF
+        is_titled = self.source and self.source.kind in (Source.Kind.BRIEF, Source.Kind.REPORT)
         name = str(self.source) if is_titled else self.name
         return Mention(self.standing, name, self.reason, tuple(self.gaps), self.count)
 
@@ -49,8 +49,10 @@ class Coverage:
     ) -> None:
         self._query, self._until = query, until or timezone.now()
         self._visible: set[UUID] | None = None
+        self._closed: set[int] = set()
         if reader and not owns(reader, query):
             self._visible = set(visible_collections(reader).values_list("pk", flat=True))
+            self._closed = set(reports_closed_to(reader, query).values_list("pk", flat=True))
         claims = revision.draft.claims if revision else []
         self._cited = {source_of(quote) for claim in claims for quote in (*claim.cites, *claim.rivals)}
         self._results = list(query.sources.filter(kind=Source.Kind.RESULT).only("calculation", "query"))
@@ -64,7 +66,10 @@ class Coverage:
         return Standing.READ if source.kind == Source.Kind.BRIEF or source.pk in self._shown else Standing.SEARCHED
 
     def may_name(self, source: Source) -> bool:
-        return source.kind != Source.Kind.FILE or source.pk in self._cited or self._may_see(source.collection_id)
+        is_open = (
+            self._may_see(source.collection_id) if source.kind == Source.Kind.FILE else source.pk not in self._closed
+        )
+        return is_open or source.pk in self._cited
 
     @cached_property
     def entries(self) -> list[Entry]:

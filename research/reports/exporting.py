@@ -5,15 +5,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from research.access import Visitor
+from research.access import Visitor, teams_of
+from research.drafts.draft import Block, Draft, Section, Sentence, State
 from research.exports.formats import ALL_FORMATS, ExportOptions, file_name
 from research.exports.report import Report
-from research.models import Approval, DraftRevision, Query
+from research.models import Approval, DraftRevision, Query, WordTemplate
 from research.refusal import Refused
-from research.reports.citations import build_report, run_as_json, why_partial
+from research.reports.citations import build_report, run_as_json, why_partial, with_originals
 from research.reports.coverage import Coverage
+from research.text.messages import render
 
 EXPORT_FORMATS = (*ALL_FORMATS, "json")
 
@@ -25,7 +28,12 @@ class Export(NamedTuple):
 
 
 def export(
-    query: Query, revision: DraftRevision | None, format: str, evidence: bool = False, reader: Visitor | None = None
+    query: Query,
+    revision: DraftRevision | None,
+    format: str,
+    evidence: bool = False,
+    reader: Visitor | None = None,
+    template: bytes = b"",
 ) -> Export:
     """Without a revision, the report; a draft is never passed off as that. JSON is then the whole run."""
     if format not in EXPORT_FORMATS:
@@ -39,21 +47,49 @@ def export(
     revision = revision or query.report
     if revision is None:
         raise Refused(_("This run has no report to export. Name one of its revisions, or export it as JSON."))
-    return Export(_write(_report(query, revision, reader), format, evidence), ALL_FORMATS[format].content_type, name)
+    return Export(
+        _write(_report(query, revision, reader), format, evidence, template), ALL_FORMATS[format].content_type, name
+    )
 
 
 def _report(query: Query, revision: DraftRevision, reader: Visitor | None) -> Report:
     coverage = Coverage(query, revision, reader, until=revision.created)
-    report = replace(build_report(query, revision), mentions=tuple(entry.mention for entry in coverage.entries))
+    report = replace(
+        with_originals(build_report(query, revision), query, reader),
+        mentions=tuple(entry.mention for entry in coverage.entries),
+    )
     if approval := Approval.objects.filter(revision=revision).first():
         partial = why_partial(revision) if approval.is_partial else ""
         return replace(report, title=approval.title, answer=approval.answer, partial=partial)
     return report
 
 
-def _write(report: Report, format: str, evidence: bool) -> bytes:
+def templates_of(reader: Visitor) -> QuerySet[WordTemplate]:
+    return WordTemplate.objects.filter(team__in=teams_of(reader)).select_related("team").defer("encoded")
+
+
+def template_of(reader: Visitor, team_id: int | None) -> bytes:
+    template = templates_of(reader).filter(team=team_id).first() if team_id else None
+    if team_id is not None and not template:
+        raise Refused(_("None of your teams has that Word template. Choose another, or none."))
+    return template.content if template else b""
+
+
+def try_template(content: bytes) -> None:
+    """So that a bad one is refused when it is given, and not at a later export."""
+    from research.exports.word_template import NOT_WORD, TemplateError  # brings in python-docx
+
+    rows = tuple(Sentence("", text, state=State.ANALYSIS) for text in ("A | B", "a | 1", "b | 2", "c | 3"))
+    report = Report("", Draft((Section("", "A", (Block("", "table", rows), Block("", "item", rows[:1], "1."))),)))
+    try:
+        _write(report, "docx", False, content or b" ")
+    except Exception as error:  # a damaged file fails in whichever way python-docx happens to
+        raise Refused(render(error.args[0] if isinstance(error, TemplateError) else NOT_WORD, _)) from error
+
+
+def _write(report: Report, format: str, evidence: bool, template: bytes) -> bytes:
     if format != "pdf":
-        return ALL_FORMATS[format].write(report, ExportOptions(evidence))
+        return ALL_FORMATS[format].write(report, ExportOptions(evidence, template=template))
     from research.exports.pdf_fonts import FontError  # brings in Typst, which is slow to import
 
     try:

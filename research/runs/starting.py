@@ -24,6 +24,8 @@ from research.sources.stated_addresses import addresses_in
 from research.sources.web.scope import Scope
 from research.text.languages import detect_language
 from research.text.words import printable
+from research.tools.earlier import report_entry
+from research.tools.recording import Entry, record
 
 FEWEST_TOKENS, MOST_TOKENS = 3000, 2 * 10**9
 LEAST_COST, MOST_COST = 0.001, 10**6
@@ -45,6 +47,7 @@ class Sourcing:
     collections: Sequence[Collection] = ()
     scope: Scope = field(default_factory=Scope)
     must_read: Sequence[str] = ()
+    reports: Sequence[Query] = ()  # earlier ones, which the owner may see
 
 
 def clean_question(question: str) -> str:
@@ -70,13 +73,16 @@ def start_research(
 ) -> Query:
     """With `hold`, no other process takes the run's jobs for as long as this one renews the hold."""
     question = clean_question(question)
-    if not (sourcing.web or sourcing.collections or sourcing.must_read or addresses_in(question)):
+    if not (sourcing.web or sourcing.collections or sourcing.reports or sourcing.must_read or addresses_in(question)):
         raise Refused(_("There is nothing to research in. Allow the web, or choose some documents."))
     if unset := [name for name in sourcing.scope.providers if name not in settings.REDRAFT_SEARCH]:
         raise Refused(
             _("This installation does not search with %(name)s. Choose among %(choices)s.")
             % {"name": unset[0], "choices": ", ".join(settings.REDRAFT_SEARCH)}
         )
+    if options.house.headings and (options.short or options.whole_draft):
+        raise Refused(_("A short answer and the Paper depth cannot follow an outline. Choose one or the other."))
+    earlier = list(map(_as_source, sourcing.reports))
     options = options.model_copy(update={"language": options.language or detect_language(question)})
     with transaction.atomic():
         query = Query.objects.create(
@@ -91,10 +97,21 @@ def start_research(
         query.collections.set(sourcing.collections)
         update_search_text(query)
         record_brief(query)
+        record(query, earlier)
         research_pass = begin_pass(query, Pass.Kind.FIRST, options, Progress(), limits)
         if hold:
             Pass.objects.filter(pk=research_pass.pk).update(held_until=timezone.now() + LEASE)
     return query
+
+
+def _as_source(earlier: Query) -> Entry:
+    entry = report_entry(earlier.report) if earlier.report else None
+    if not (entry and entry.content):
+        raise Refused(
+            _("“%(title)s” has no finished report with checked sentences to build on. Choose another.")
+            % {"title": earlier}
+        )
+    return entry
 
 
 def begin_pass(query: Query, kind: str, options: Options, progress: Progress, limits: Caps | None = None) -> Pass:

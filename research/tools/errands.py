@@ -12,6 +12,7 @@ from research.text.words import overlap, printable
 from research.tools import find, opening, search
 from research.tools import query as querying
 from research.tools.desk import Desk
+from research.tools.earlier import closed_reports, earlier_reports
 from research.tools.hauling import haul_of, unread_tokens
 from research.tools.named_pages import named_pages, unread_pages
 from research.tools.readable import Excerpt
@@ -30,8 +31,8 @@ def run_errand(research_pass: Pass, errand: Errand) -> Haul:
     if not errand.only_source:
         await_documents(query)
         take_stock(query)
-        named = named_pages(research_pass)
-        troubles = [*closed_collections(query), *unread_files(query), *unread_pages(named)]
+        named = [*earlier_reports(research_pass), *named_pages(research_pass)]
+        troubles = [*closed_collections(query), *closed_reports(query), *unread_files(query), *unread_pages(named)]
     shelf = Shelf(research_pass, errand.read, errand.only_source)
     if errand.within:
         return haul_of(query, [Outcome(_changed(shelf, errand))], [], errand.tokens)

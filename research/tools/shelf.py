@@ -13,6 +13,7 @@ from research.models import Document, Pass, Source, Upload
 from research.models.queries import FINISHED
 from research.sources.names import Label
 from research.text.quotes import source_of
+from research.tools.earlier import earlier_reports
 from research.tools.readable import Readable
 
 
@@ -60,6 +61,7 @@ class Shelf:
         if self.only_source:
             return self.from_sources(source for source in self.sources if source.pk == self.only_source)
         pages = {page.url: page for page in self.sources if page.kind == Source.Kind.PAGE and page.text_id}
+        pages |= {report.url: report for report in earlier_reports(self.research_pass)}
         return self.from_sources(page for page in pages.values() if self.offers(page.url) and not page.stale_quotes)
 
     def offers(self, address: str) -> bool:

@@ -14,6 +14,7 @@ from research.sources.web.scope import Scope
 from research.text.messages import Message
 from research.text.words import similarity
 from research.tools import webcache
+from research.tools.earlier import report_again
 from research.tools.readiness import await_documents
 from research.tools.recording import FILE_GONE, Entry, document_entry, page_entry, record, update_paper
 from research.tools.texts import text_of
@@ -32,6 +33,8 @@ def current(source: Source) -> Entry:
         return _paper_again(source, source.paper)
     if source.kind == Source.Kind.PAGE:
         return page_entry(webcache.read_pages([source.url], Scope(), fresh=True, patience=_PATIENCE)[0])
+    if source.kind == Source.Kind.REPORT:
+        return report_again(source)
     await_documents(source.query)
     documents = Document.objects.filter(upload__collection__in=collections_of(source.query))
     if source.collection_id or source.original:  # version 0.1.0 stored neither

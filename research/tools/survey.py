@@ -15,6 +15,7 @@ from research.text.sentences import sentence_spans
 from research.text.words import count_words, overlap
 from research.tools import query as querying
 from research.tools.browsing import keep_leads, scope_of
+from research.tools.earlier import earlier_reports
 from research.tools.named_pages import named_pages
 from research.tools.readable import Readable
 from research.tools.readiness import await_documents, awaiting_index
@@ -28,13 +29,14 @@ _MOST_SENTENCES, _PASSAGES = 12, 150
 _LONG_REQUEST = 300  # characters; providers cut a query not far beyond
 _PATIENCE = 6  # seconds; the first words on the screen wait for this
 _PAGE = "web page"
+_KINDS = {"report": "earlier report"}
 
 
 def survey(research_pass: Pass) -> Ground:
     """Raises NotYet while files or named pages are being read."""
     query, request = research_pass.query, _request(research_pass)
     await_documents(query)
-    named = named_pages(research_pass)
+    named = [*earlier_reports(research_pass), *named_pages(research_pass)]
     shelf = Shelf(research_pass, {})
     asked = _web_query(request) if query.use_web else ""
     searches = Searches(query, [asked] if asked else [], scope_of(shelf), fresh=bool(shelf.since))
@@ -98,7 +100,9 @@ def _best_matches(shelf: Shelf, request: str) -> dict[int, Found]:
 
 def _listed(readable: Readable) -> Listing:
     row = readable.row
-    kind, words = (kind_of(row.upload.name), row.words) if isinstance(row, Document) else (_PAGE, 0)
+    kind, words = (
+        (kind_of(row.upload.name), row.words) if isinstance(row, Document) else (_KINDS.get(row.kind, _PAGE), 0)
+    )
     published = row.published.isoformat() if row.published else ""
     return Listing(address=readable.address, title=row.title, kind=kind, published=published, words=words)
 

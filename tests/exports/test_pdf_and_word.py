@@ -152,6 +152,10 @@ def test_no_line_begins_with_a_citation():
     assert word_of(report).paragraphs[3].text == "Sales rose."
 
 
+def test_a_footnotes_mark_does_not_read_as_a_figures_power():
+    assert word_of(report_of(block("item", said("Up to 10", "sales")))).paragraphs[3].text == "Up to 10\xa0"
+
+
 def test_word_cites_in_footnotes_that_name_a_source_in_full_once():
     claims = said("One.", "sales", "cold"), said("Two.", "rival"), said("None.", state=State.ANALYSIS)
     document = word_of(report_of(block("paragraph", *claims)))

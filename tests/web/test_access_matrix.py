@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from research.documents.originals import keep_bytes
 from research.engine.health import Health
-from research.models import Collection, Invitation, Query, Source
+from research.models import Collection, Invitation, Query, Source, WordTemplate
 from research.runs.steering import conversation
 from research.teams.invitations import invite
 from research.teams.links import create_link
@@ -55,6 +55,12 @@ RULES = {
     "invitations/<invitation_id>/withdraw/": {"POST": ADMIN},
     "teams/": {"GET": ACCOUNT, "POST": ACCOUNT},
     TEAM: {"GET": VIEWER},
+    f"{TEAM}outlines/": {"GET": EDITOR, "POST": EDITOR},
+    f"{TEAM}outlines/<outline_id>/": {"GET": EDITOR, "POST": EDITOR},
+    f"{TEAM}outlines/<outline_id>/delete/": {"POST": EDITOR},
+    f"{TEAM}template/": {"GET": VIEWER},
+    f"{TEAM}template/upload/": {"POST": EDITOR},
+    f"{TEAM}template/delete/": {"POST": EDITOR},
     f"{TEAM}leave/": {"POST": VIEWER},
     f"{TEAM}rename/": {"POST": OWNER},
     f"{TEAM}delete/": {"POST": OWNER},
@@ -64,6 +70,7 @@ RULES = {
     f"{TEAM}members/<member_id>/remove/": {"POST": OWNER},
     "": {"GET": ACCOUNT, "POST": ACCOUNT},
     "estimates/": {"GET": ACCOUNT},
+    "earlier/": {"GET": ACCOUNT},
     "library/": {"GET": ACCOUNT},
     "library/deleted/": {"GET": ACCOUNT},
     "healthz": {"GET": ANYONE},
@@ -140,6 +147,9 @@ RULES = {
     "api/v1/docs": {"GET": ANYONE},
     "api/v1/openapi.json": {"GET": ANYONE},
     "api/v1/teams": {"GET": ACCOUNT},
+    "api/v1/teams/<team_id>/outlines": {"GET": VIEWER, "POST": EDITOR},
+    "api/v1/teams/<team_id>/outlines/<outline_id>": {"PUT": EDITOR, "DELETE": EDITOR},
+    "api/v1/teams/<team_id>/template": {"GET": VIEWER, "POST": EDITOR, "DELETE": EDITOR},
     "api/v1/collections": {"GET": ACCOUNT, "POST": ACCOUNT},
     "api/v1/collections/<collection_id>": {"DELETE": OWNER},
     "api/v1/collections/<collection_id>/files": {"GET": VIEWER, "POST": EDITOR},
@@ -260,7 +270,9 @@ def world(owner, outsider, standins, monkeypatch):
 
 def team_values(owner, team):
     collection = Collection.objects.create(name="Board papers", owner=owner, team=team)
+    WordTemplate.objects.create(team=team, name="Board papers.docx")
     return {
+        "outline_id": team.outlines.create(name="Board papers").pk,
         "team_id": team.pk,
         "member_id": team.memberships.get(role="viewer").pk,
         "secret": invite(owner, "new@example.com", team).split("/")[2],

@@ -6,13 +6,17 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
+from research.access import visible_queries
 from research.engine.worker import exit_now
 from research.exports.formats import ALL_FORMATS
 from research.management import run_options
 from research.management.base import WRONG_USAGE, RedraftCommand, whole_number
+from research.management.conversing import find_report
 from research.management.following import follow, print_outcome
+from research.management.house import find_outline, find_template
 from research.management.run_options import argument
 from research.models import Query, User
+from research.refusal import Refused
 from research.reports.exporting import EXPORT_FORMATS, export
 from research.runs.starting import (
     FEWEST_TOKENS,
@@ -44,6 +48,9 @@ class Command(RedraftCommand):
             action="store_true",
             help="send no search and read no page but those of --read or in the question",
         )
+        add("--build-on", action="append", default=[], metavar="ID", help="a finished report, or “last”, as a source")
+        add("--outline", metavar="NAME", help="a team's outline; `redraft style` lists them")
+        add("--template", metavar="FILE|TEAM", help="a Word template for --output")
         add("--audience", type=printable, help="who will read it")
         add("--language", type=argument(_language), help="a code such as ja; by default the question's")
         add("--allow", action="append", default=[], type=argument(normalise_site), metavar="SITE")
@@ -67,22 +74,33 @@ class Command(RedraftCommand):
         add("--output", type=argument(_output_file), metavar="FILE", help="md, html, pdf, docx, bib, ris or json")
 
     def handle(self, *args: Any, **given: Any) -> None:
-        if given["no_web"] and not (given["docs"] or given["read"] or addresses_in(given["question"])):
+        if given["no_web"] and not (
+            given["docs"] or given["build_on"] or given["read"] or addresses_in(given["question"])
+        ):
             raise CommandError("--no-web leaves nothing to research in. Add --docs PATH.", returncode=WRONG_USAGE)
+        if given["template"] and not (given["output"] and given["output"].suffix.lower() == ".docx"):
+            raise CommandError("--template is for Word. Add --output FILE.docx.", returncode=WRONG_USAGE)
+        template = find_template(given["template"]) if given["template"] else b""
+        house = find_outline(given["outline"]).house if given["outline"] else None
         owner = run_options.first_admin()
-        options = run_options.chosen(given, **{name: given[name] for name in ("short", "audience", "language")})
+        options = run_options.chosen(
+            given, house=house, **{name: given[name] for name in ("short", "audience", "language")}
+        )
         limits = Caps(given["max_tokens"], given["max_cost"], given["max_minutes"] and 60 * given["max_minutes"])
         query = start_research(
             owner, given["question"], options, _sourcing(given, owner), limits, hold=settings.EMBEDDED
         )
-        save = partial(_save, given["output"]) if given["output"] else None
+        save = partial(_save, given["output"], template) if given["output"] else None
         exit_now(print_outcome(self, follow(query.pk), as_json=given["json"], save=save))
 
 
 def _sourcing(given: dict[str, Any], owner: User | None) -> Sourcing:
+    reports = list(dict.fromkeys(map(find_report, given["build_on"])))
+    if closed := [report for report in reports if owner and not visible_queries(owner).contains(report)]:
+        raise Refused(f"The report {closed[0].pk} is not shared with {owner}, who would own this one. Share it first.")
     collections = run_options.collections_of(given["docs"], owner)
     scope = Scope(tuple(given["allow"]), tuple(given["block"]), given["days"], given["region"], tuple(given["search"]))
-    return Sourcing(not given["no_web"], collections, scope, given["read"])
+    return Sourcing(not given["no_web"], collections, scope, given["read"], reports)
 
 
 def _language(text: str) -> str:
@@ -106,5 +124,5 @@ def _output_file(text: str) -> Path:
     return path
 
 
-def _save(path: Path, query: Query) -> None:
-    path.write_bytes(export(query, None, path.suffix.lower().lstrip(".")).content)
+def _save(path: Path, template: bytes, query: Query) -> None:
+    path.write_bytes(export(query, None, path.suffix.lower().lstrip("."), template=template).content)

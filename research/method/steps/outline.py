@@ -76,6 +76,10 @@ def settle(run: Run, jobs: Jobs) -> None:
     progress.done[STEP.name] = []
 
 
+def _is_fixed(run: Run) -> bool:
+    return run.options.review_plan or bool(run.options.house.body)
+
+
 def _inputs(run: Run) -> Inputs:
     ledger = Ledger(run)
     # Should they not all fit the window, each section loses its last.
@@ -86,7 +90,7 @@ def _inputs(run: Run) -> Inputs:
     return {
         "facts": ledger.shown(numbers),
         "plan": [item.model_dump(include={"title", "goal", "words", "concludes"}) for item in run.plan],
-        "is_fixed": run.options.review_plan,
+        "is_fixed": _is_fixed(run),
         "length": sum(item.words for item in run.plan),
         "limit": MOST_SECTIONS,
         "words": 200 * len(run.plan) + len(ledger.homes),
@@ -101,9 +105,10 @@ def _adopt(run: Run, reply: Inputs) -> None:
         item = item_of(run, old.id if old else f"added{run.progress.attempt}-{place}", section)
         facts = [number for number in section["facts"] if 1 <= number <= known]
         items.append(item.model_copy(update={"facts": facts, "outlined": known if facts else 0}))
-    if run.options.review_plan:
+    if _is_fixed(run):
         outlined = {item.id: item for item in items}
         items = [outlined.get(old.id, old).model_copy(update={"title": old.title}) for old in run.plan]
+        items = [item.model_copy(update={"goal": run.options.house.goal_for(item.title, item.goal)}) for item in items]
     else:
         items += [old for old in before.values() if _has_peoples_work(run.draft.section(old.id))]
     run.plan, run.title = sized(run, items), title_of(run, reply["title"]) or run.title

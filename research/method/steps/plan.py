@@ -61,6 +61,13 @@ what it must settle, and whether as a table, steps or code.
 research of its own, so another section must cover the facts that it needs.
 - In "sources", name the documents of the catalogue that a section should read, if any: also earlier and later \
 versions, and rivals that failed.
+{% if headings is defined %}
+- Whatever else is said here, the requester's organisation has fixed the sections. Plan just these, in this order, and \
+copy their titles exactly. Say in each "goal" what that section must settle for this request.
+{% for heading in headings %}
+<section title="{{ heading.title }}">{{ heading.goal }}</section>
+{% endfor %}
+{% endif %}
 {% endif %}
 The report's "title" names its subject in under 12 words.
 {% if clarify %}
@@ -101,7 +108,10 @@ def plan(run: Run, jobs: Jobs, ground: Ground) -> None:
     if options.plan == SKIPPED:
         return adopt(run, {"title": "", "sections": [the_request_itself(run)], "clarify": []})
     limit = 1 if options.short else min(MOST_SECTIONS, options.questions + 2, max(2, options.words // 170))
-    asked = {"limit": limit, "words": 90 * limit, "clarify": options.review_plan}
+    limit = len(options.house.body) or limit
+    asked: Inputs = {"limit": limit, "words": 90 * limit, "clarify": options.review_plan}
+    if options.house.body:
+        asked["headings"] = [heading.model_dump() for heading in options.house.body]
     length = {"length": options.words, "length_is_set": options.length_is_set}
     adopt(run, evolved(run, jobs, STEP, ground.model_dump() | asked | length))
     named = {address for item in run.plan for address in item.sources}
@@ -124,6 +134,7 @@ def adopt(run: Run, reply: Inputs) -> None:
     """`reply` has the form of `Plan`."""
     options, progress = run.options, run.progress
     sections = reply["sections"][: 1 if options.short else MOST_SECTIONS]
+    sections = options.house.fitted(sections, reply["title"] or run.request[:_LONGEST_TITLE]) or sections
     run.plan = sized(run, [item_of(run, f"part{number}", section) for number, section in enumerate(sections, 1)])
     run.title = "" if options.short else title_of(run, reply["title"])
     if options.review_plan and options.plan != SKIPPED and not progress.ending:

@@ -110,7 +110,7 @@ def _begin(query: Query, kind: str, exchange: Exchange, hold: bool, **changes: A
     first = query.passes.earliest("pk").options
     options = choose_options("quick", builtin_model=configured_endpoints() is None, audience=first.audience)
     chosen = dict(options) | {"close_wording": options.close_wording or (first.close_wording and not first.entailment)}
-    del chosen["language"]
+    del chosen["language"], chosen["house"]
     chosen |= {name: value for name, value in changes.items() if value != ""}
     progress = Progress(focus=[], minimal=True)
     research_pass = passes.begin_later_pass(query, kind, progress, **chosen)

@@ -6,13 +6,12 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from research.access import Role, teams_of
+from research.access import Role, team_for
 from research.refusal import Refused
 from research.web.guards import View
 
@@ -22,21 +21,19 @@ def account_view(*methods: str) -> Callable[[View], View]:
     return lambda view: login_required(require_http_methods(list(methods))(never_cache(view)))
 
 
-def team_view(needs: Role, method: str = "POST") -> Callable[[View], View]:
+def team_view(needs: Role, *methods: str) -> Callable[[View], View]:
     """Hands the view a team in place of the URL's `team_id`. A refused action goes back to it with the reason."""
 
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, team_id: int, **arguments: Any) -> HttpResponseBase:
-            team = get_object_or_404(teams_of(request.user), pk=team_id)
-            if not teams_of(request.user, needs).filter(pk=team_id).exists():
-                raise PermissionDenied
+            team = team_for(request.user, team_id, needs)
             try:
                 return view(request, team, **arguments)
             except Refused as refusal:
                 messages.error(request, str(refusal))
                 return redirect(team)
 
-        return account_view(method)(guarded)
+        return account_view(*methods or ["POST"])(guarded)
 
     return decorate

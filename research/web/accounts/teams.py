@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from research.access import Role
-from research.models import Invitation, Team
+from research.access import Role, teams_of
+from research.models import Invitation, Team, WordTemplate
 from research.models.teams import TeamRole
 from research.refusal import Refused
 from research.teams import invitations, membership
@@ -110,6 +110,9 @@ def _page(request: HttpRequest, team: Team, **forms: Form) -> HttpResponse:
         "team": team,
         "members": team.memberships.select_related("user").order_by("user__email"),
         "is_owner": team.memberships.filter(user=person(request), role=TeamRole.OWNER).exists(),
+        "may_edit": teams_of(request.user, Role.EDITOR).filter(pk=team.pk).exists(),
+        "outlines": team.outlines.all(),
+        "template": WordTemplate.objects.filter(team=team).only("name").first(),
         "roles": TeamRole.choices,
         "form": NameForm(initial={"name": team.name}),
         "invite_form": TeamInviteForm(),

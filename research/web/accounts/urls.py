@@ -1,7 +1,7 @@
 from allauth.account.urls import urlpatterns as allauth_patterns
 from django.urls import include, path
 
-from research.web.accounts import joining, language, teams, tokens
+from research.web.accounts import house, joining, language, teams, tokens
 
 # Not allauth's page for changing an address: addresses are not verified, so anyone could take a colleague's.
 _ALLAUTH_PAGES = {
@@ -30,6 +30,12 @@ urlpatterns = [
     path(_TEAM, teams.page, name="team"),
     path(f"{_TEAM}rename/", teams.rename, name="rename_team"),
     path(f"{_TEAM}delete/", teams.delete, name="delete_team"),
+    path(f"{_TEAM}outlines/", house.outline, name="new_outline"),
+    path(f"{_TEAM}outlines/<int:outline_id>/", house.outline, name="outline"),
+    path(f"{_TEAM}outlines/<int:outline_id>/delete/", house.delete_outline, name="delete_outline"),
+    path(f"{_TEAM}template/", house.download_template, name="word_template"),
+    path(f"{_TEAM}template/upload/", house.upload_template, name="upload_word_template"),
+    path(f"{_TEAM}template/delete/", house.delete_template, name="delete_word_template"),
     path(f"{_TEAM}leave/", teams.leave, name="leave_team"),
     path(f"{_TEAM}invitations/", teams.invite, name="invite_to_team"),
     path(f"{_TEAM}invitations/<int:invitation_id>/withdraw/", teams.withdraw, name="withdraw_team_invitation"),

@@ -1,14 +1,16 @@
 """The question, and everything that can be set for its run."""
 
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from research.access import Visitor, open_reports, visible_collections, visible_queries
 from research.method.options import COMPONENTS, LIMITS, Options, choose_options
-from research.models import Collection, Query
+from research.models import Collection, Outline, Query
 from research.refusal import Refused
 from research.runs.starting import (
     FEWEST_TOKENS,
@@ -21,6 +23,7 @@ from research.runs.starting import (
     clean_question,
 )
 from research.sources.web.scope import Scope
+from research.teams.house import outlines_of
 from research.text.languages import LANGUAGES, detect_language
 from research.web.asking.fields import EvolutionField, FilesField, PagesField, SitesField, number
 from research.web.asking.names import DEPTH_NAMES, provider_choices, region_choices
@@ -28,7 +31,7 @@ from research.web.asking.names import DEPTH_NAMES, provider_choices, region_choi
 _OVERRIDES = ("words", "audience", "language", "short", "questions", "at_once", "review_plan")
 _EVOLUTION = {f"evolve_{part}": part for part in COMPONENTS}
 _GROUPS = (
-    (_("The report"), "", ("words", "audience", "language", "short")),
+    (_("The report"), "", ("outline", "words", "audience", "language", "short")),
     (_("More to read"), "", ("attachments", "must_read")),
     (_("The web"), "", ("allow", "block", "days", "region", "providers")),
     (
@@ -44,6 +47,11 @@ _GROUPS = (
 )
 
 
+class OutlineField(forms.ModelChoiceField):
+    def label_from_instance(self, outline: Outline) -> str:
+        return f"{outline} · {outline.team}"
+
+
 class AskForm(forms.Form):
     question = forms.CharField(required=False, strip=False)
     depth = forms.ChoiceField(required=False, choices=list(DEPTH_NAMES.items()))
@@ -52,6 +60,16 @@ class AskForm(forms.Form):
         Collection.objects.none(),
         required=False,
         error_messages={"invalid_choice": _("A collection that you chose is no longer there. Choose again.")},
+    )
+    reports = forms.ModelMultipleChoiceField(
+        Query.objects.none(),
+        required=False,
+        error_messages=dict.fromkeys(
+            ("invalid_choice", "invalid_pk_value"), _("A report that you chose is no longer there. Choose again.")
+        ),
+    )
+    outline = OutlineField(
+        Outline.objects.none(), label=_("Outline"), required=False, empty_label=_("Planned for the question")
     )
     review_plan = forms.BooleanField(required=False)
 
@@ -88,11 +106,15 @@ class AskForm(forms.Form):
     evolve_answer = EvolutionField(label=_("Answer variants"))
     evolve_report = EvolutionField(label=_("Report variants"))
 
-    def __init__(self, *args: Any, collections: QuerySet[Collection], builtin_model: bool, **options: Any) -> None:
+    def __init__(self, *args: Any, user: Visitor, builtin_model: bool, **options: Any) -> None:
         super().__init__(*args, **options)
         self.builtin_model = builtin_model
         self.most_files = settings.DATA_UPLOAD_MAX_NUMBER_FILES
-        self.fields["collections"].queryset = collections  # type: ignore[attr-defined]
+        self.finished = visible_queries(user).exclude(report=None).order_by("-updated")
+        offered = {"collections": visible_collections(user), "reports": self.finished, "outline": outlines_of(user)}
+        for name, rows in offered.items():
+            self.fields[name].queryset = rows  # type: ignore[attr-defined]
+        self._outlines = offered["outline"]
 
     def clean_question(self) -> str:
         try:
@@ -109,9 +131,18 @@ class AskForm(forms.Form):
     def chosen_collections(self) -> list[str]:
         return list(map(str, self["collections"].value() or ()))
 
-    @property
+    @cached_property
+    def chosen_reports(self) -> list[Query]:
+        chosen: list[Query] = []
+        for value in self["reports"].value() or ():
+            with suppress(forms.ValidationError):
+                chosen += self.finished.filter(pk=value)
+        return chosen
+
+    @cached_property
     def groups(self) -> list[tuple[Any, Any, list[forms.BoundField]]]:
-        return [(title, note, [self[name] for name in names]) for title, note, names in _GROUPS]
+        unused = () if self["outline"].value() or self._outlines.exists() else ("outline",)
+        return [(title, note, [self[name] for name in names if name not in unused]) for title, note, names in _GROUPS]
 
     @property
     def uses_more_options(self) -> bool:
@@ -122,6 +153,7 @@ class AskForm(forms.Form):
         given = getattr(self, "cleaned_data", {})
         overrides = {name: given.get(name) or None for name in _OVERRIDES}
         overrides |= {part: given.get(name) for name, part in _EVOLUTION.items()}
+        overrides["house"] = given["outline"].house if given.get("outline") else None
         return choose_options(depth or self.chosen_depth, builtin_model=self.builtin_model, **overrides)
 
     @property
@@ -141,7 +173,7 @@ def as_asked_before(query: Query, builtin_model: bool) -> dict[str, Any]:
     """The form's values for an earlier report. What its depth set by itself stays empty."""
     first, scope = query.passes.earliest("pk"), query.scope
     options = first.options
-    usual = choose_options(query.depth, builtin_model=builtin_model, short=options.short)
+    usual = choose_options(query.depth, builtin_model=builtin_model, short=options.short, house=options.house)
     changed = {name: value for name, value in options if value != getattr(usual, name)}
     changed |= {"words": options.words} if options.length_is_set else {}
     return {
@@ -153,6 +185,8 @@ def as_asked_before(query: Query, builtin_model: bool) -> dict[str, Any]:
         "short": options.short,
         "web": query.use_web,
         "collections": list(query.collections.values_list("pk", flat=True)),
+        "reports": list(open_reports(query).values_list("revision__query", flat=True).order_by().distinct()),
+        "outline": options.house.id or None,
         "must_read": "\n".join(query.must_read),
         "allow": ", ".join(scope.allow),
         "block": ", ".join(scope.block),

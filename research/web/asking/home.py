@@ -25,6 +25,7 @@ from research.web.guards import person
 from research.web.library.listing import library_context
 
 _NAME_CHARACTERS = 60
+_REPORTS_OFFERED = 12
 
 
 @login_required
@@ -56,15 +57,25 @@ def estimates(request: HttpRequest) -> HttpResponse:
     return render(request, "asking/figures.html", _figures(form) | {"replacing": True})
 
 
+@login_required
+@require_safe
+def reports(request: HttpRequest) -> HttpResponse:
+    """The latest that could be built on, apart from those that the form shows already."""
+    form = _form(request, request.GET)
+    others = form.finished.exclude(pk__in=[report.pk for report in form.chosen_reports])
+    return render(request, "asking/reports.html", {"reports": others[:_REPORTS_OFFERED]})
+
+
 def _form(request: HttpRequest, given: QueryDict | None) -> AskForm:
     builtin = configured_endpoints() is None
-    shared: dict[str, Any] = {"collections": visible_collections(request.user), "builtin_model": builtin}
+    shared: dict[str, Any] = {"user": request.user, "builtin_model": builtin}
     if given is not None:
         return AskForm(given, request.FILES, **shared)
     if request.GET.get("from"):
         return AskForm(initial=as_asked_before(_earlier(request), builtin), **shared)
     chosen = request.GET.getlist("collection")
-    return AskForm(initial={"collections": chosen, "web": not chosen}, **shared)
+    named = {"reports": request.GET.getlist("report"), "outline": request.GET.get("outline")}
+    return AskForm(initial={"collections": chosen, "web": not chosen} | named, **shared)
 
 
 def _earlier(request: HttpRequest) -> Query:
@@ -91,7 +102,9 @@ def _start(user: User, form: AskForm) -> Query:
         name = Truncator(" ".join(given["question"].split())).chars(_NAME_CHARACTERS)
         attached.append(Collection.objects.create(owner=user, name=name, is_attachment=True))
         add_files(attached[0], given["attachments"])
-    sourcing = Sourcing(given["web"], [*given["collections"], *attached], form.scope, given["must_read"])
+    sourcing = Sourcing(
+        given["web"], [*given["collections"], *attached], form.scope, given["must_read"], list(given["reports"])
+    )
     try:
         return start_research(user, given["question"], form.options(), sourcing, form.caps)
     except Refused:

@@ -6,7 +6,7 @@ from django.utils.http import content_disposition_header
 
 from research.access import Access
 from research.models import DraftRevision, Query
-from research.reports.exporting import export
+from research.reports.exporting import export, template_of, templates_of
 from research.web.guards import report_view, whole_number
 
 
@@ -15,7 +15,11 @@ def choose(request: HttpRequest, access: Access) -> HttpResponse:
     query = access.query
     chosen = _named_revision(request, query) or query.report or query.latest
     revisions = query.revisions.defer("content", "changed", "losses").select_related("approval").order_by("-number")
-    return render(request, "library/export.html", {"query": query, "revisions": revisions, "chosen": chosen})
+    return render(
+        request,
+        "library/export.html",
+        {"query": query, "revisions": revisions, "chosen": chosen, "templates": templates_of(request.user)},
+    )
 
 
 @report_view()
@@ -23,7 +27,9 @@ def download(request: HttpRequest, access: Access) -> HttpResponse:
     revision = _named_revision(request, access.query)
     evidence = request.GET.get("evidence", "").lower() in ("on", "1", "true", "yes")
     format = request.GET.get("format", "md").lower()
-    content, content_type, name = export(access.query, revision, format, evidence, request.user)
+    team = request.GET.get("template") if format == "docx" else None
+    template = template_of(request.user, (whole_number(team) or 0) if team else None)
+    content, content_type, name = export(access.query, revision, format, evidence, request.user, template)
     disposition = content_disposition_header(as_attachment=True, filename=name)
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
 

@@ -11,6 +11,7 @@ from research.documents.rights import may_see_whole
 from research.drafts.draft import Sentence
 from research.models import DraftRevision, QAPair, Query, Source, StoredText
 from research.reports.citations import Citations
+from research.reports.originals import Original, originals_of
 from research.text.quotes import Place
 from research.text.spots import Spot
 from research.web.guards import report_view
@@ -31,6 +32,7 @@ class Excerpt:
     quote: str
     after: str
     is_open: bool  # the reader may see its whole source
+    originals: list[Original]  # behind a quote of an earlier report
 
     @property
     def spot(self) -> Spot:
@@ -55,7 +57,10 @@ def excerpts(citations: Citations, quote_ids: tuple[str, ...], reader: Visitor |
             before = "… " + before.split(" ", 1)[-1]
         if len(after) == _CONTEXT:
             after = after.rsplit(" ", 1)[0] + " …"
-        found.append(Excerpt(source, citations.number(quote_id), place, before, text[start:end], after, bool(around)))
+        originals = originals_of(source, place, reader) if around else []
+        found.append(
+            Excerpt(source, citations.number(quote_id), place, before, text[start:end], after, bool(around), originals)
+        )
     return found
 
 
