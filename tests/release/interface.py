@@ -43,7 +43,7 @@ def variables():
             match node:
                 case ast.Call(func=reader, args=[ast.Constant(str(name)), *_]):
                     pass
-                case ast.Subscript(value=reader, slice=ast.Constant(str(name))) if not isinstance(reader, ast.Name):
+                case ast.Subscript(reader, ast.Constant(str(name)), ast.Load()) if not isinstance(reader, ast.Name):
                     pass
                 case _:
                     continue
