@@ -6,6 +6,7 @@ from research.models.house import Outline, WordTemplate
 from research.models.installation import Installation
 from research.models.jobs import Job
 from research.models.library import SearchText, Star
+from research.models.log import LogEntry
 from research.models.queries import Pass, Query, Status, Wish
 from research.models.shares import Share, ShareLink
 from research.models.sources import Lead, Source, StoredText
@@ -33,6 +34,7 @@ __all__ = [
     "Invitation",
     "Job",
     "Lead",
+    "LogEntry",
     "Membership",
     "Outline",
     "Pace",
