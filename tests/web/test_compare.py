@@ -111,12 +111,14 @@ def test_a_new_verdict_alone_is_told_apart_from_a_change(history, page):
     assert "5 sentences got a new verdict." in html
 
 
-def test_dead_links_are_listed_only_for_a_refresh(history, page):
-    query = history(draft(), draft(), draft())
-    query.sources.create(kind="page", url="https://example.com/gone", dead="The page was not found.")
+def test_a_cited_source_that_could_not_be_checked_is_listed_only_for_a_refresh(history, page):
+    query = history()
+    gone = query.sources.create(kind="page", url="https://example.com/gone", dead="The page was not found.")
+    for _ in range(3):
+        add_revision(query, draft(paragraph("p", PUMPS, cites=(f"{gone.pk}-0-9",))), "revise")
     query.passes.create(kind=Pass.Kind.REFRESH, base_revision=2, options_data=query.current_pass.options_data)
     assert "https://example.com/gone: The page was not found." in page(query, 2, 3)
-    assert "example.com/gone" not in page(query, 1, 3)
+    assert "could not be checked" not in page(query, 1, 3)
 
 
 def test_opens_on_the_last_step_and_puts_a_reversed_pair_in_order(history, signed_in):
