@@ -96,7 +96,7 @@ class _Writer:
                 self.paragraph(element.caption, "Table Text").paragraph_format.keep_with_next = True
                 # In a right-to-left paragraph, LibreOffice draws a chart's figures backwards.
                 holder = self.paragraph((), "Body Text")
-                holder._p.pPr.find(qn("w:bidi")).set(qn("w:val"), "0")
+                holder._p.xpath("w:pPr/w:bidi")[0].set(qn("w:val"), "0")
                 add_chart(holder, chart, self.width, self.typist.direction)
 
     def paragraph(self, line: Line, style: str) -> WordParagraph:

@@ -53,6 +53,7 @@ class Lists:
                 tag("start", val=1),
                 tag("numFmt", val="bullet" if has_bullets else "decimal"),
                 tag("lvlText", val="•–"[depth % 2] if has_bullets else f"%{depth + 1}."),
+                tag("lvlJc", val="left"),
                 tag("pPr", tag("ind", left=_INDENT * (depth + 1), hanging=_INDENT)),
                 ilvl=depth,
             )

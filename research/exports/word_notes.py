@@ -53,7 +53,7 @@ class Footnotes:
 
     def wording(self, cites: list[Run]) -> Line:
         """A source in full at its first mention, and by its name after that."""
-        runs = []
+        runs: list[Run] = []
         for cite in cites:
             reference = self.references[cite.anchor]
             is_known = cite.anchor in self.described

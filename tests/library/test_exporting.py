@@ -5,6 +5,7 @@ import pytest
 
 from research.models import Status
 from tests.driving import QUESTION, TITLE, research
+from tests.exports.test_word_templates import saved, template
 from tests.library.reports import make_report, revise, url
 
 BEGINNINGS = {"md": b"# ", "html": b"<!doctype", "pdf": b"%PDF", "docx": b"PK", "json": b"{"}
@@ -65,3 +66,15 @@ def test_ask_writes_the_format_that_the_extension_names(site):
 def test_ask_refuses_an_unknown_extension_before_any_research(site):
     result = site.run("ask", QUESTION, "--output", "report.rtf")
     assert (result.returncode, ".docx, .bib, .ris or .json" in result.stderr) == (2, True)
+
+
+def test_ask_builds_on_the_last_report_and_writes_into_a_template(site):
+    small = ("--depth", "quick", "--questions", "1", "--words", "300")
+    (site.folder / "house.docx").write_bytes(saved(template()))
+    assert site.run("ask", QUESTION, *small).returncode == 0
+    housed = ("--no-web", "--build-on", "last", "--template", "house.docx", "--output", "new.docx")
+    result = site.run("ask", QUESTION, *small, *housed)
+    assert result.returncode == 0, result.stderr
+    document = docx.Document(site.folder / "new.docx")
+    assert document.sections[0].header.paragraphs[0].text == f"Board paper · {TITLE}"
+    assert any(paragraph.text.startswith("“") and "http" in paragraph.text for paragraph in document.paragraphs)

@@ -68,9 +68,7 @@ class AskForm(forms.Form):
             ("invalid_choice", "invalid_pk_value"), _("A report that you chose is no longer there. Choose again.")
         ),
     )
-    outline = OutlineField(
-        Outline.objects.none(), label=_("Outline"), required=False, empty_label=_("Planned for the question")
-    )
+    outline = OutlineField(Outline.objects.none(), label=_("Outline"), required=False, empty_label=_("No outline"))
     review_plan = forms.BooleanField(required=False)
 
     words = number(_("Length in words"), *LIMITS["words"])
@@ -159,8 +157,8 @@ class AskForm(forms.Form):
     @property
     def scope(self) -> Scope:
         return Scope(
-            *(self.cleaned_data[name] for name in ("allow", "block", "days", "region")),
-            tuple(self.cleaned_data["providers"]),
+            **{name: self.cleaned_data[name] for name in ("allow", "block", "days", "region")},
+            providers=tuple(self.cleaned_data["providers"]),
         )
 
     @property
