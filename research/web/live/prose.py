@@ -36,7 +36,7 @@ def state_mark(state: State) -> SafeString:
     sign = icon("warn", "flag") if state == State.DOUBTFUL else SafeString()
     if state in _SIGNS:
         sign = format_html('<span class="sign" aria-hidden="true">{}</span>', _SIGNS[state])
-    return format_html('{}<span class="sr">{}: </span>', sign, STATE_NAMES[state])
+    return format_html('{}<span class="sr" dir="auto">{}: </span>', sign, STATE_NAMES[state])
 
 
 def nesting(block: Block) -> str:
