@@ -135,3 +135,14 @@ def test_the_unit_in_a_rows_label_is_no_figure(row):
 def test_a_round_sum_in_brackets_is_a_figure_unless_it_heads_a_row():
     assert veto("| 売上高（10億ドル） | 4.8 | 5.9 |", IN_THOUSANDS) == ""
     assert veto("売上高（10億ドル）は横ばいだった。", IN_THOUSANDS)
+
+
+def test_brackets_after_a_figure_in_the_same_cell_are_no_minus_sign():
+    evidence = ["Operating margin; 2022: 19.1%; 2021: 20.8%"]
+    assert veto("| Operating margin (2021) | 19.1% (20.8%) |", evidence) == ""
+    assert veto("| Operating margin | 19.1% | (20.8%) |", evidence)
+
+
+def test_a_dash_in_a_table_is_nil():
+    assert veto("| Dividends | 0 | 1,158 |", ["Dividends; 2022: $—; 2020: 1,158"]) == ""
+    assert veto("| Dividends | 0 | 1,158 |", ["Dividends; 2022: 980; 2020: 1,158"])

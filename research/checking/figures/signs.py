@@ -60,7 +60,9 @@ def sign_of(mention: Mention) -> str:
 
 
 def _is_aside(mention: Mention) -> bool:
-    """As in "rose to $5m (12%)", where two figures side by side are no row."""
+    """As in "rose to $5m (12%)", where two figures side by side are no row, or where they share a cell."""
+    if re.search(rf"\| *[-+]?{_MONEY}[\d.,]+[%a-z]* \({_MONEY}$", mention.before):
+        return True
     if mention.label or "|" in mention.before:
         return False
     is_prose = re.search(r"\b(?:was|were|is|are|to|by|about|rose|grew|fell|\w{3,}ed) \W?\d", mention.before)

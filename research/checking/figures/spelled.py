@@ -28,6 +28,7 @@ _ROMAN = re.compile(
     r"\b(?=[IVX]{2}|[VX]\b|XL|L[IVX])((?:XL|L?X{0,3})(?:IX|IV|V?I{0,3}))(?<=[IVXL])(?:e|ème)?\b"
     r"|(?<=[a-z] )(I)\b(?! [a-z])"
 )
+_NIL_CELL = re.compile(r"[:|] [$€£¥]? ?[—–-](?=;| \||$)", re.MULTILINE)
 _DECADES = re.compile(r"\b(twen|thir|for|fif|six|seven|eigh|nine)ties\b")
 
 
@@ -44,9 +45,11 @@ def spelled_figures(text: str, language: str) -> Iterator[Figure]:
 
 
 def implied_figures(text: str) -> Iterator[Figure]:
-    """Numbers that evidence can give in passing: "twice", "Henry VIII", "the nineties"."""
+    """Numbers that evidence can give in passing: "twice", "Henry VIII", "the nineties", a dash in a table."""
     for word in _IMPLIED.keys() & re.findall(r"\w+", text.lower()):
         yield Figure(word, (Decimal(_IMPLIED[word]),), loose=True)
+    if _NIL_CELL.search(text):
+        yield Figure("—", (Decimal(0),), loose=True)
     for match in _ROMAN.finditer(text):
         yield Figure(match[0], (Decimal(roman_value(match[1] or match[2] or "I")),), loose=True)
     for match in _DECADES.finditer(text.lower()):
