@@ -146,3 +146,10 @@ def test_brackets_after_a_figure_in_the_same_cell_are_no_minus_sign():
 def test_a_dash_in_a_table_is_nil():
     assert veto("| Dividends | 0 | 1,158 |", ["Dividends; 2022: $—; 2020: 1,158"]) == ""
     assert veto("| Dividends | 0 | 1,158 |", ["Dividends; 2022: 980; 2020: 1,158"])
+
+
+@pytest.mark.parametrize("sentence", ["Costs were {} to 1,683.2 million.", "費用は{}から1,683.2百万ドルへ増えた。"])
+def test_both_ends_of_a_range_take_its_scale_when_thousands_are_grouped(sentence):
+    evidence = ["(In thousands) Costs; 2015: 1,683,242; 2013: 1,620,454"]
+    assert veto(sentence.format("1,620.5"), evidence) == ""
+    assert veto(sentence.format("1,260.5"), evidence)

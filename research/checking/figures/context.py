@@ -69,7 +69,8 @@ def _range(first: Figure, last: Figure, between: str) -> list[Figure]:
         return [first, replace(last, values=(Decimal(year), *(() if surely_a_year else last.values)))]
     if first.is_year:
         return [first, last]
-    if last.scaled and not first.scaled and (digits := re.match(r"\d+(?:\.\d+)?", last.text)) and float(digits[0]):
+    digits = re.match(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", last.text))
+    if last.scaled and not first.scaled and digits and float(digits[0]):
         size = last.values[0] / Decimal(digits[0])
         values = tuple(value * size for value in first.values)
         if values[0] <= last.values[0] * 10:
