@@ -56,4 +56,6 @@ def passing_cause(endpoint: Endpoint) -> Message:
             host=endpoint.host,
             setting=endpoint.set_by,
         )
-    return Message("model_silent", "The model at %(host)s could not be reached, or broke off.", host=endpoint.host)
+    return Message(
+        "model_out_of_reach", "The model at %(host)s could not be reached, or broke off.", host=endpoint.host
+    )

@@ -45,7 +45,7 @@ def test_a_run_keeps_the_codes_in_its_rows_and_free_text_as_it_is(owner, standin
     Job.objects.update(error='{"code": "stale"}')
     with translation.override("ja"):
         assert re.fullmatch(r"順番待ち：[^a-z]+Trying again shortly\. 5%", translated(Pass.objects.get().notice))
-    assert code_of(Pass.objects.get().error) == "no_evidence"
+    assert code_of(Pass.objects.get().error.parts[0]) == "nothing_to_read"
     assert {(code_of(job.error), job.error) for job in Job.objects.all()} == {("", '{"code": "stale"}')}
 
 
@@ -59,5 +59,5 @@ def test_two_readers_of_one_run_each_get_its_error_in_their_language(signed_in, 
     standins.web.results = []
     url = research(owner).get_absolute_url()
     japanese, english = (signed_in.get(url, headers={"Accept-Language": code}).text for code in ("ja", "en"))
-    assert "根拠が見つからなかったため" in japanese and "No evidence was found" not in japanese
+    assert "根拠は見つかりませんでした" in japanese and "No evidence was found" not in japanese
     assert "No evidence was found" in english

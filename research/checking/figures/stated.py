@@ -28,7 +28,7 @@ def veto(sentence: str, evidence: Sequence[str]) -> str:
     if date := missing_date(claim, passages):
         return Message("date_not_stated", "The evidence does not give the date %(date)s.", date=date)
     if figure := next(missing_figures(claim, passages), None):
-        return Message("figure_not_stated", "The evidence does not give the figure %(figure)s.", figure=shown(figure))
+        return _not_stated(shown(figure))
     if objection := first_clash(claim, passages):
         return objection
     if quotation := missing_quotation(sentence, evidence):
@@ -74,7 +74,7 @@ def garbled(text: str) -> str:
 def first_clash(claim: Reading, passages: Sequence[Reading]) -> str:
     """Of a figure whose digits the evidence has, but everywhere as something else."""
     if (words := garbled(claim.text)) and not any(words in passage.text for passage in passages):
-        return Message("figure_not_stated", "The evidence does not give the figure %(figure)s.", figure=words)
+        return _not_stated(words)
     if not claim.figures or any(f"{claim.text.strip()} " in f"{passage.text} " for passage in passages):
         return ""
     stated = list(_stated(passages))
@@ -84,6 +84,10 @@ def first_clash(claim: Reading, passages: Sequence[Reading]) -> str:
         if givers and all(clash(said, other, passages) for other in givers):
             return clash(said, givers[0], passages)
     return ""
+
+
+def _not_stated(figure: str) -> Message:
+    return Message("figure_not_stated", "The evidence does not give the figure %(figure)s.", figure=figure)
 
 
 def _is_day(day: Day, stated: Day, years: set[Decimal]) -> bool:

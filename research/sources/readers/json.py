@@ -24,7 +24,7 @@ def parse_json(data: bytes) -> Any:
     except json.JSONDecodeError as error:
         raise Unreadable(
             Message(
-                "not_valid",
+                "json_not_valid",
                 "The file is not valid %(format)s at line %(number)s (%(cause)s). Mend it, or rename it to .txt.",
                 format="JSON",
                 number=error.lineno,

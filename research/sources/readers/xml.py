@@ -30,7 +30,7 @@ def read_xml(data: bytes) -> Reading:
     except etree.XMLSyntaxError as error:
         raise Unreadable(
             Message(
-                "not_valid",
+                "xml_not_valid",
                 "The file is not valid %(format)s at line %(number)s (%(cause)s). Mend it, or rename it to .txt.",
                 format="XML",
                 number=error.lineno,

@@ -66,9 +66,14 @@ def rewritten(run: Run, jobs: Jobs, key: str, order: Order, intent: Intent) -> t
         raise JobFailed(_LOST)
     if not miss(draft):
         return draft, []
-    counts = {"length": length_of(run, draft, order), "wanted": wanted}
+    length = length_of(run, draft, order)
     return draft, [
-        Message("length_missed", "It has %(length)s words, not the %(wanted)s that were asked for.", **counts)
+        Message(
+            "length_missed",
+            "It has %(length)s words, not the %(wanted)s that were asked for.",
+            length=length,
+            wanted=wanted,
+        )
     ]
 
 
