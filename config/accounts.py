@@ -8,7 +8,6 @@ from django.core.exceptions import ImproperlyConfigured
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-LOCAL_URL = "http://127.0.0.1:8000"  # for links, without REDRAFT_URL; `serve` puts its own address here
 
 _VALIDATORS = "django.contrib.auth.password_validation"
 AUTH_PASSWORD_VALIDATORS = [

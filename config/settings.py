@@ -1,6 +1,7 @@
 """Settings come from the environment; docs/settings.md lists them."""
 
 import logging
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,6 +15,7 @@ from config.accounts import *  # noqa: F403
 from config.datadir import secret_key_in
 
 env = environ.Env()
+_SITE = re.compile(r"https?://([\w.-]+|\[[\da-fA-F:.]+\])(:\d+)?(/[\w~-][\w.~-]*)*", re.ASCII)
 
 
 def _text(name: str, default: str = "") -> str:
@@ -46,6 +48,12 @@ def _proxy(name: str) -> str:
     except ValueError:
         pass
     raise ImproperlyConfigured(f"{name} is no address. Write it as http://host:3128, with any password URL-encoded.")
+
+
+def _site(name: str) -> str:
+    if not (text := _address(name, "https", "http").rstrip("/")) or _SITE.fullmatch(text):
+        return text
+    raise ImproperlyConfigured(f"{name} may have only a host, a port and a plain path, as in https://example.com/ask.")
 
 
 def _contact(name: str) -> str:
@@ -99,7 +107,9 @@ REDRAFT_PROXY_RESOLVES = _text("REDRAFT_PROXY_RESOLVES").lower() in ("1", "true"
 REDRAFT_PRIVATE_HOSTS = _items("REDRAFT_PRIVATE_HOSTS")
 REDRAFT_PDF_FONT = _text("REDRAFT_PDF_FONT")
 REDRAFT_THREADS = _positive("REDRAFT_THREADS", 64)
-REDRAFT_URL = _address("REDRAFT_URL", "https", "http").rstrip("/")
+REDRAFT_URL = _site("REDRAFT_URL")
+URL_PREFIX = urlsplit(REDRAFT_URL).path
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = LANGUAGE_COOKIE_PATH = f"{URL_PREFIX}/"
 REDIS_URL = _address("REDIS_URL", "redis", "rediss")
 EMBEDDED = not REDIS_URL
 WORK_ASIDE = True  # whether files are read and indexed in child processes
@@ -107,12 +117,12 @@ WORK_ASIDE = True  # whether files are read and indexed in child processes
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if REDRAFT_URL:
     ALLOWED_HOSTS.append(urlsplit(REDRAFT_URL).hostname or "")
-    CSRF_TRUSTED_ORIGINS = [REDRAFT_URL]
+    CSRF_TRUSTED_ORIGINS = [REDRAFT_URL.removesuffix(URL_PREFIX)]
 if REDRAFT_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_SSL_HOST = urlsplit(REDRAFT_URL).netloc
-    SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # probed from behind the proxy
+    SECURE_REDIRECT_EXEMPT = ["(^|/)healthz$"]  # probed from behind the proxy
     SECURE_HSTS_SECONDS = 365 * 86_400
     SECURE_HSTS_INCLUDE_SUBDOMAINS = True
     SILENCED_SYSTEM_CHECKS = ["security.W021"]  # joining the browsers' preload list is for the domain's owner to decide
@@ -164,7 +174,7 @@ TEMPLATES = [
         },
     }
 ]
-STATIC_URL = "/static/"
+STATIC_URL = f"{URL_PREFIX}/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 SERVESTATIC_USE_FINDERS = True
 CONTENT_SECURITY_POLICY = {

@@ -1,6 +1,8 @@
 from django.urls import include, path
 
+from config.prefix import route_prefix
+
 urlpatterns = [
-    path("", include("research.web.urls")),
-    path("", include("research.api.urls")),
+    path(route_prefix(), include("research.web.urls")),
+    path(route_prefix(), include("research.api.urls")),
 ]

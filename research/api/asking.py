@@ -72,7 +72,7 @@ class Ask(Given):
     review_plan: bool = Field(False, description="Wait with the plan until it is posted to /plan")
     audience: Text = Field("", max_length=300)
     language: Literal[*LANGUAGES] | None = None  # type: ignore[valid-type]
-    web: bool = True
+    web: bool | None = Field(None, description="By default only without collections and reports: queries draw on them")
     collections: list[UUID] = Field([], max_length=MOST_LISTED)
     reports: list[UUID] = Field([], max_length=MOST_LISTED, description="Finished reports to build on")
     outline: Number | None = Field(None, description="The id of one of your teams' outlines")
@@ -97,7 +97,7 @@ def start(request: Call, ask: Ask) -> Any:
     """Answers at once. Poll `/status` until the run is no longer `queued` or `running`."""
     scope = Scope(tuple(ask.allow), tuple(ask.block), ask.days, ask.region or "", tuple(dict.fromkeys(ask.providers)))
     sourcing = Sourcing(
-        ask.web,
+        not (ask.collections or ask.reports) if ask.web is None else ask.web,
         _collections(request.auth, ask.collections),
         scope,
         list(dict.fromkeys(ask.must_read)),

@@ -96,7 +96,7 @@ def upload_files(request: Call, collection_id: UUID, files: File[list[UploadedFi
     To keep the files' folders, send a field `paths` for each file, in the same order.
     """
     add_files(request.collection, files, request.POST.getlist("paths"))
-    collections.keep(request.collection)
+    collections.keep(request.collection, request.auth)
     return Status(201, list_files(request, collection_id))
 
 

@@ -42,12 +42,20 @@ class Section(BaseModel):
     blocks: list[Block]
 
 
+class Withdrawal(BaseModel):
+    approver: str
+    approved: datetime
+    withdrawer: str
+    withdrawn: datetime
+
+
 class Revision(BaseModel):
     number: int
     kind: DraftRevision.Kind
     author: str | None = Field(description="Null for the model")
     created: datetime
     approved: bool
+    withdrawals: list[Withdrawal] = Field(description="Its earlier approvals")
     sections: list[Section]
 
 
@@ -105,6 +113,7 @@ def get_revision(request: Call, query_id: UUID, number: int) -> Revision:
         author=revision.author.email if revision.author else None,
         created=revision.created,
         approved=request.query.approvals.filter(revision=revision).exists(),
+        withdrawals=[Withdrawal.model_validate(row, from_attributes=True) for row in revision.withdrawals.all()],
         sections=sections,
     )
 

@@ -87,7 +87,7 @@ def approve(request: Call, query_id: UUID, number: int) -> Any:
 
 @router.delete("/queries/{query_id}/revisions/{number}/approval", response=answers(None, 204), auth=EDITOR)
 def withdraw_approval(request: Call, query_id: UUID, number: int) -> Any:
-    approval.withdraw_approval(revision_of(request, number))
+    approval.withdraw_approval(revision_of(request, number), request.auth)
     return Status(204, None)
 
 

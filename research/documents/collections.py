@@ -10,6 +10,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 from filelock import Timeout
 
+from research.access import Visitor, owns
 from research.documents.indexing import drop_deleted
 from research.documents.originals import is_current
 from research.documents.storage import bytes_path, discard_all
@@ -46,9 +47,10 @@ def receive(collection: Collection, files: Iterable[UploadedFile], paths: Sequen
             upload.save()
 
 
-def keep(collection: Collection) -> None:
+def keep(collection: Collection, adder: Visitor) -> None:
     """Files that came with a question outlive its report once someone has added to them."""
-    Collection.objects.filter(pk=collection.pk).update(is_attachment=False)
+    joint = {} if owns(adder, collection) else {"is_joint": True}
+    Collection.objects.filter(pk=collection.pk).update(is_attachment=False, **joint)
 
 
 def delete_file(upload: Upload) -> None:

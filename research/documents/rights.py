@@ -64,7 +64,7 @@ def may_pass_on(source: Source) -> bool:
     owner = source.query.owner
     if source.collection is None:
         return not source.is_withheld
-    return _may_manage(owner, source.collection) if owner else source.collection.owner_id is None
+    return decides_audience(owner, source.collection) if owner else source.collection.owner_id is None
 
 
 def withhold_from_outsiders(collection: Collection) -> None:
@@ -83,5 +83,15 @@ def rights_to(user: Visitor, collection_id: UUID, needs: Role = Role.VIEWER) -> 
     return Rights(collection, may_edit, may_manage)
 
 
+def decides_audience(user: Visitor, collection: Collection) -> bool:
+    """Once it holds colleagues' files, that is for the team's owners."""
+    is_teams = collection.is_joint and collection.team_id
+    return (owns(user, collection) and not is_teams) or _owns_its_team(user, collection)
+
+
 def _may_manage(user: Visitor, collection: Collection) -> bool:
-    return owns(user, collection) or teams_of(user, Role.OWNER).filter(collections=collection).exists()
+    return owns(user, collection) or _owns_its_team(user, collection)
+
+
+def _owns_its_team(user: Visitor, collection: Collection) -> bool:
+    return teams_of(user, Role.OWNER).filter(collections=collection).exists()

@@ -1,4 +1,4 @@
-from research.models.comments import Approval, Comment
+from research.models.comments import Approval, Comment, Withdrawal
 from research.models.conversation import Exchange
 from research.models.documents import Collection, Correction, Document, Upload
 from research.models.drafts import DraftRevision, Instruction, Plan, QAPair, Verdict
@@ -56,5 +56,6 @@ __all__ = [
     "User",
     "Verdict",
     "Wish",
+    "Withdrawal",
     "WordTemplate",
 ]

@@ -33,7 +33,24 @@ class Approval(models.Model):
     title = models.CharField(max_length=300)
     answer = models.TextField(blank=True)
     is_partial = models.BooleanField(default=False)
+    frozen = models.JSONField(default=dict)  # the rest of that; see `reports.frame`
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return f"Approval of {self.revision}"
+
+
+class Withdrawal(models.Model):
+    """Of an approval. It holds addresses, not accounts, so as to outlive them."""
+
+    revision = models.ForeignKey("DraftRevision", models.CASCADE, related_name="withdrawals")
+    approver = models.EmailField(blank=True)
+    approved = models.DateTimeField()
+    withdrawer = models.EmailField()
+    withdrawn = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Withdrawal from {self.revision}"

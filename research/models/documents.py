@@ -16,6 +16,7 @@ class Collection(models.Model):
     team = models.ForeignKey("Team", models.SET_NULL, null=True, blank=True, related_name="collections")
     path = models.TextField(blank=True)  # for one that mirrors what `--docs` named
     is_attachment = models.BooleanField(default=False)  # it came with a question, and goes with its last report
+    is_joint = models.BooleanField(default=False)  # others than its owner have added files
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -2,6 +2,15 @@ from decimal import Decimal
 from typing import Self
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Inviters(models.TextChoices):
+    """Who may invite someone who has no account."""
+
+    ADMINS = "admins", _("Only admins")
+    BY_MAIL = "by_mail", _("Also team owners, by mail only")
+    BY_LINK = "by_link", _("Also team owners, who may then claim any address")
 
 
 class Installation(models.Model):
@@ -19,6 +28,7 @@ class Installation(models.Model):
     fast_output_price = models.DecimalField(max_digits=10, decimal_places=4, default=Decimal(0))
     max_model_calls = models.PositiveIntegerField(default=64)
     max_runs_per_person = models.PositiveIntegerField(default=0)  # 0 is no limit
+    inviters = models.CharField(max_length=10, choices=Inviters, default=Inviters.ADMINS)
 
     def __str__(self) -> str:
         return "Installation"

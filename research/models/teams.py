@@ -42,6 +42,7 @@ class Invitation(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="invitations")
     role = models.CharField(max_length=10, choices=TeamRole, default=TeamRole.VIEWER)
     inviter = models.ForeignKey("User", models.CASCADE, null=True, related_name="invitations")
+    opens_account = models.BooleanField(default=False)  # otherwise it only lets an existing one into the team
     expires = models.DateTimeField()
 
     class Meta:

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Sum
 from django.utils.timezone import localdate
 
 from research.access import Visitor, sees_notes
-from research.drafts.draft import Draft, State
+from research.drafts.draft import Draft
 from research.exports.markdown import write_markdown
 from research.exports.report import Quote, Reference, Report
-from research.models import DraftRevision, Query, Source, Status
+from research.models import DraftRevision, Query, Source
 from research.reports.coverage import Coverage
 from research.reports.findings import findings_of
+from research.reports.frame import Frame
 from research.reports.originals import originals_of
 from research.text.inline import plain
 from research.text.quotes import Place, source_of
@@ -65,18 +65,22 @@ def quote_texts(query: Query) -> dict[str, str]:
     return {quote.id: quote.text for fact in facts for quote in fact.quotes}
 
 
-def build_report(query: Query, revision: DraftRevision, texts: dict[str, str] | None = None) -> Report:
-    citations, texts = Citations(query, revision.draft), texts or quote_texts(query)
+def build_report(
+    query: Query, revision: DraftRevision, texts: dict[str, str] | None = None, within: Frame | None = None
+) -> Report:
+    """As part of an approved revision's history, it is `within` the frame of that one."""
+    citations, texts, own = Citations(query, revision.draft), texts or quote_texts(query), Frame(query, revision)
+    frame = within if within and within.approval else own
+    frame.describe(citations.sources.values())
     quotes = {}
     for quote_id in citations.quote_ids:
         source = citations.source(quote_id)
         reference = _reference(source, citations.number(quote_id))
         place = Place.of(quote_id)
         quotes[quote_id] = Quote(texts[quote_id], reference, source.spot(place.start, place.end))
-    is_final, written = revision.pk == query.report_id, localdate(revision.created)
-    partial = why_partial(revision) if is_final and query.status == Status.PARTIAL else ""
-    answer = query.answer if is_final else ""
-    return Report(revision.title, revision.draft, quotes, revision.language, revision.number, written, partial, answer)
+    is_framed = frame is own or frame.approval == own.approval
+    written, caveats = localdate(revision.created), (frame.why_partial, frame.answer) if is_framed else ("", "")
+    return Report(frame.title, revision.draft, quotes, revision.language, revision.number, written, *caveats)
 
 
 def _reference(source: Source, number: int) -> Reference:
@@ -120,14 +124,6 @@ def _add_originals(sentences: list[dict[str, Any]], draft: Draft, citations: Cit
                 ]
 
 
-def why_partial(revision: DraftRevision) -> str:
-    if any(claim.state == State.UNCHECKED for claim in revision.draft.claims):
-        return "Some sentences could not be checked, and are marked so."
-    if revision.query.passes.filter(status=Status.PARTIAL, progress_data__unresearched__gt=0).exists():
-        return "Searching failed, so some questions were not researched."
-    return "The research stopped at its cap on tokens, money or time."
-
-
 def _citation_as_json(citations: Citations, quote_id: str, text: str) -> dict[str, Any]:
     place = Place.of(quote_id)
     spot = citations.source(quote_id).spot(place.start, place.end)
@@ -149,29 +145,28 @@ def sentences_as_json(citations: Citations, draft: Draft, texts: dict[str, str])
 
 
 def run_as_json(query: Query, revision: DraftRevision | None = None, reader: Visitor | None = None) -> dict[str, Any]:
-    """With `revision`, that one is the report and the later ones are left out."""
-    texts = quote_texts(query)
+    """With `revision`, that one is the report and the later ones are left out. If it is approved, all later work is."""
+    texts, frame = quote_texts(query), Frame(query, revision)
+    approval, run = frame.approval, frame.run
     revisions = list(query.revisions.filter(number__lte=revision.number) if revision else query.revisions.all())
     written = {
-        row.pk: write_markdown(with_originals(build_report(query, row, texts), query, reader)) for row in revisions
+        row.pk: write_markdown(with_originals(build_report(query, row, texts, frame), query, reader))
+        for row in revisions
     }
     citations = Citations(query, *(row.draft for row in revisions[-1:]))
-    findings, has_notes = findings_of(query), reader is None or sees_notes(reader, query)
-    coverage = Coverage(query, revisions[-1] if revisions else None, reader)
+    findings, has_notes = findings_of(query)[: run["questions"]], reader is None or sees_notes(reader, query)
+    coverage = Coverage(query, revisions[-1] if revisions else None, reader, approval and approval.created)
+    frame.describe(coverage.sources)
     draft = revisions[-1].draft if revisions else Draft()
     sentences = sentences_as_json(citations, draft, texts)
     _add_originals(sentences, draft, citations, reader)
-    counted = ("calls", "input_tokens", "output_tokens", "searches")
-    usage = query.passes.aggregate(*(Sum(name) for name in counted))
     return {
         "id": str(query.pk),
         "question": query.question,
         "depth": query.depth,
-        "status": query.status,
-        "error": query.current_pass.error or None,
-        "ending": query.current_pass.progress.ending or None,
-        "answer": query.answer or None,
-        "answer_is_doubtful": query.answer_is_doubtful,
+        **{name: run[name] for name in ("status", "error", "ending")},
+        "answer": (frame.answer if approval else query.answer) or None,
+        "answer_is_doubtful": frame.answer_is_doubtful if approval else query.answer_is_doubtful,
         "report": written.get(revision.pk if revision else query.report_id or 0),
         "revisions": [{"number": row.number, "kind": row.kind, "text": written[row.pk]} for row in revisions],
         "qa_pairs": [
@@ -184,6 +179,6 @@ def run_as_json(query: Query, revision: DraftRevision | None = None, reader: Vis
         ],
         "sentences": sentences,
         **coverage.as_json(),
-        "searches": list(query.sent_searches.values("provider", "text")) if has_notes else [],
-        "usage": {name: usage[f"{name}__sum"] for name in counted},
+        "searches": list(query.sent_searches.values("provider", "text")[: run["searches"]]) if has_notes else [],
+        "usage": run["usage"],
     }

@@ -55,7 +55,9 @@ class Coverage:
             self._closed = set(reports_closed_to(reader, query).values_list("pk", flat=True))
         claims = revision.draft.claims if revision else []
         self._cited = {source_of(quote) for claim in claims for quote in (*claim.cites, *claim.rivals)}
-        self._results = list(query.sources.filter(kind=Source.Kind.RESULT).only("calculation", "query"))
+        self._results = list(
+            query.sources.filter(kind=Source.Kind.RESULT, read_at__lte=self._until).only("calculation", "query")
+        )
         self._cited |= {pk for result in self._results if result.pk in self._cited for pk in result.rests_on}
 
     def standing(self, source: Source) -> Standing:
@@ -75,7 +77,7 @@ class Coverage:
     def entries(self) -> list[Entry]:
         """One for each page or file: its newest cited version, or else the newest that was read, or could be."""
         versions: dict[object, list[Source]] = {}
-        for source in self._sources:
+        for source in self.sources:
             versions.setdefault((source.url, source.kind == Source.Kind.PAGE or source.title), []).append(source)
         entries, order = [], list(Standing)
         for rows in versions.values():
@@ -96,7 +98,7 @@ class Coverage:
             }
             for e in _counted_together(list(self._other_files()))
         )
-        return {"sources": [self._source_as_json(source) for source in self._sources], "other_files": list(others)}
+        return {"sources": [self._source_as_json(source) for source in self.sources], "other_files": list(others)}
 
     def _source_as_json(self, source: Source) -> dict[str, Any]:
         standing, shown = self.standing(source), source if self.may_name(source) else Source()
@@ -121,7 +123,7 @@ class Coverage:
         return self._visible is None or collection_id in self._visible
 
     @cached_property
-    def _sources(self) -> list[Source]:
+    def sources(self) -> list[Source]:
         sources = self._query.sources.filter(Q(read_at__lte=self._until) | Q(pk__in=self._cited))
         sources = sources.filter(~Q(kind=Source.Kind.RESULT) | Q(pk__in=self._cited))
         return list(sources.defer("fingerprint", "page_starts", "links").select_related("copy_of"))
@@ -129,7 +131,8 @@ class Coverage:
     @cached_property
     def _shown(self) -> set[int]:
         """The sources of which a passage reached the model."""
-        facts = (fact for finding in findings_of(self._query) for fact in finding.facts)
+        findings = findings_of(self._query)[: self._query.qa_pairs.filter(created__lte=self._until).count()]
+        facts = (fact for finding in findings for fact in finding.facts)
         shown = {source_of(quote) for fact in facts for quote in fact.cites}
         for progress in self._query.passes.filter(created__lte=self._until).values_list("progress_data", flat=True):
             shown |= {int(pk) for pk, stretches in progress.get("stretches", {}).items() if stretches}
@@ -138,7 +141,7 @@ class Coverage:
 
     def _other_files(self) -> Iterator[Entry]:
         listed: dict[tuple[UUID | None, str], set[str]] = {}
-        for source in self._sources:
+        for source in self.sources:
             if source.kind == Source.Kind.FILE:
                 listed.setdefault((source.collection_id, source.file_name), set()).add(source.member)
         for collection_id, file in self._stocked():

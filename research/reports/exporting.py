@@ -12,10 +12,11 @@ from research.access import Visitor, teams_of
 from research.drafts.draft import Block, Draft, Section, Sentence, State
 from research.exports.formats import ALL_FORMATS, ExportOptions, file_name
 from research.exports.report import Report
-from research.models import Approval, DraftRevision, Query, WordTemplate
+from research.models import DraftRevision, Query, WordTemplate
 from research.refusal import Refused
-from research.reports.citations import build_report, run_as_json, why_partial, with_originals
+from research.reports.citations import build_report, run_as_json, with_originals
 from research.reports.coverage import Coverage
+from research.reports.frame import Frame
 from research.text.messages import render
 
 EXPORT_FORMATS = (*ALL_FORMATS, "json")
@@ -38,9 +39,10 @@ def export(
     """Without a revision, the report; a draft is never passed off as that. JSON is then the whole run."""
     if format not in EXPORT_FORMATS:
         raise Refused(_("There is no such format. Choose one of %(formats)s.") % {"formats": ", ".join(EXPORT_FORMATS)})
-    name = file_name(str(query), format)
-    if revision and revision.pk != query.report_id:
-        name = name.replace(".", f"-r{revision.number}.")
+    approval = Frame(query, shown := revision or query.report).approval
+    name = file_name(approval.title if approval else str(query), format)
+    if shown and (approval or shown.pk != query.report_id):
+        name = name.replace(".", f"-r{shown.number}.")
     if format == "json":
         text = json.dumps(run_as_json(query, revision, reader), ensure_ascii=False, indent=2)
         return Export(text.encode(), "application/json", name)
@@ -54,14 +56,10 @@ def export(
 
 def _report(query: Query, revision: DraftRevision, reader: Visitor | None) -> Report:
     coverage = Coverage(query, revision, reader, until=revision.created)
-    report = replace(
+    return replace(
         with_originals(build_report(query, revision), query, reader),
         mentions=tuple(entry.mention for entry in coverage.entries),
     )
-    if approval := Approval.objects.filter(revision=revision).first():
-        partial = why_partial(revision) if approval.is_partial else ""
-        return replace(report, title=approval.title, answer=approval.answer, partial=partial)
-    return report
 
 
 def templates_of(reader: Visitor) -> QuerySet[WordTemplate]:

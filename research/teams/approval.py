@@ -1,23 +1,21 @@
 """Marks a revision approved. Revisions are never edited, so later work can only add others beside it."""
 
-from django.db import transaction
+from research.engine.status import locked
+from research.models import Approval, DraftRevision, User, Withdrawal
+from research.reports.frame import Frame
 
-from research import events
-from research.models import Approval, DraftRevision, Status, User
 
-
-@transaction.atomic
 def approve(revision: DraftRevision, approver: User) -> Approval:
     """Approving again changes nothing: the first approval stands."""
-    query = revision.query
-    events.changed(query.pk)
-    values = {"query": query, "approver": approver, "title": str(query)}
-    if revision.pk == query.report_id:
-        values |= {"answer": query.answer, "is_partial": query.status == Status.PARTIAL}
-    return Approval.objects.get_or_create(revision=revision, defaults=values)[0]
+    with locked(revision.query_id) as query:
+        revision.query = query
+        frame = Frame(query, revision)
+        return frame.approval or query.approvals.create(revision=revision, approver=approver, **frame.freeze())
 
 
-@transaction.atomic
-def withdraw_approval(revision: DraftRevision) -> None:
-    events.changed(revision.query_id)
-    Approval.objects.filter(revision=revision).delete()
+def withdraw_approval(revision: DraftRevision, withdrawer: User) -> None:
+    with locked(revision.query_id) as query:
+        if approval := query.approvals.filter(revision=revision).first():
+            people = {"approver": str(approval.approver or ""), "withdrawer": withdrawer.email}
+            Withdrawal.objects.create(revision=revision, approved=approval.created, **people)
+            approval.delete()

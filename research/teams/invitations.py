@@ -11,7 +11,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from research.models import Invitation, Team, User
+from research.models import Installation, Invitation, Team, User
+from research.models.installation import Inviters
 from research.models.teams import TeamRole
 from research.refusal import Refused
 from research.teams.secrets import digest_of, new_secret
@@ -25,15 +26,42 @@ def invite(inviter: User, email: str, team: Team | None = None, role: str = Team
     """Gives the link's path. An earlier invitation of that address to the same place stops working."""
     if team and team.memberships.filter(user__email=email).exists():
         raise Refused(_("%(email)s is in this team already.") % {"email": email})
-    if not team and User.objects.filter(email=email).exists():
+    is_new = not User.objects.filter(email=email).exists()
+    if not (team or is_new):
         raise Refused(_("%(email)s has an account already.") % {"email": email})
+    is_by_mail = settings.SENDS_MAIL and Installation.current().inviters == Inviters.BY_MAIL
+    if is_new and not (is_by_mail or _is_trusted(inviter)):
+        raise Refused(
+            _("%(email)s has no account, and only an admin can bring in new people. Ask one to invite them first.")
+            % {"email": email}
+        )
     Invitation.objects.filter(email=email, team=team).delete()
-    return _issue(inviter=inviter, email=email, team=team, role=role)
+    return _issue(inviter=inviter, email=email, team=team, role=role, opens_account=is_new)
+
+
+def pass_on_by_hand(inviter: User, email: str, team: Team | None) -> None:
+    """For a link that no mail took. Whoever holds one that opens an account can claim its address."""
+    if not _is_trusted(inviter) and Invitation.objects.filter(email=email, team=team, opens_account=True).delete()[0]:
+        raise Refused(_("The mail could not be sent, so nobody was invited. Try again, or ask an admin."))
+
+
+@transaction.atomic
+def choose_inviters(inviters: str) -> None:
+    """Links that others have sent under a looser rule stop opening accounts."""
+    installation = Installation.current(lock=True)
+    if Inviters.values.index(inviters) < Inviters.values.index(installation.inviters):
+        Invitation.objects.filter(inviter__is_admin=False).update(opens_account=False)
+    installation.inviters = inviters
+    installation.save(update_fields=["inviters"])
+
+
+def _is_trusted(inviter: User) -> bool:
+    return inviter.is_admin or Installation.current().inviters == Inviters.BY_LINK
 
 
 def invite_first_admin() -> str | None:
     """Gives the link's path, as long as there is no admin."""
-    return None if has_admin() else _issue()
+    return None if has_admin() else _issue(opens_account=True)
 
 
 def has_admin() -> bool:
@@ -60,6 +88,8 @@ def open_invitation(secret: str) -> Invitation | None:
 
 @transaction.atomic
 def sign_up(invitation: Invitation, email: str, password: str) -> User:
+    if not invitation.opens_account:
+        raise Refused(_("This link cannot open an account. Ask an admin for an invitation."))
     _use_up(invitation)
     if User.objects.filter(email=email).exists():
         raise Refused(_("%(email)s has an account already. Sign in, or use another address.") % {"email": email})

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from research import events
@@ -30,19 +30,35 @@ def set_role(membership: Membership, role: str) -> None:
     with _changing(membership.team, [membership.user]):
         if role != TeamRole.OWNER:
             _step_down(membership)
+        if role == TeamRole.VIEWER:
+            _leave_collections(membership)
         Membership.objects.filter(pk=membership.pk).update(role=role)
 
 
 def remove_member(membership: Membership) -> None:
     with _changing(membership.team, [membership.user]):
         _step_down(membership)
+        _leave_collections(membership)
         membership.delete()
 
 
 def delete_team(team: Team) -> None:
-    """Its reports and collections stay with their owners."""
+    """Its reports and collections stay with their owners, but nobody's files go to a mere colleague."""
     with _changing(team, list(User.objects.filter(memberships__team=team))):
+        owners = _owners_of(team)
+        team.collections.filter(is_joint=True).exclude(owner__in=owners).update(owner=owners.first())
         team.delete()
+
+
+def _leave_collections(membership: Membership) -> None:
+    """What someone has made for the team stays with it."""
+    heir = _owners_of(membership.team).exclude(pk=membership.user_id).first()
+    membership.team.collections.filter(owner=membership.user).update(owner=heir, is_joint=True)
+
+
+def _owners_of(team: Team) -> QuerySet[User]:
+    """The longest in the team first."""
+    return User.objects.filter(memberships__team=team, memberships__role=TeamRole.OWNER).order_by("memberships__pk")
 
 
 def _step_down(membership: Membership) -> None:

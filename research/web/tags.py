@@ -1,10 +1,13 @@
 """Small pieces that many templates use."""
 
 from collections import Counter
+from datetime import datetime
 from functools import lru_cache
 
 from django import template
+from django.conf import settings
 from django.template.defaultfilters import stringfilter
+from django.utils.formats import date_format
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
@@ -69,6 +72,21 @@ def compact(number: int) -> str:
     if number < 1_000_000:
         return f"{number / 1000:.{int(number < 10_000)}f}k"
     return f"{number / 1_000_000:.1f}M"
+
+
+@register.filter(expects_localtime=True)
+def moment(when: datetime, detail: str = "day") -> SafeString:
+    """In the server's zone, as many readers share one rendering. times.js puts it in the browser's."""
+    written = date_format(when, {"time": "H:i", "day": _("j M, H:i"), "year": _("j M Y, H:i")}[detail])
+    return format_html(
+        '<time datetime="{}" data-detail="{}">{} {}</time>', when.isoformat(), detail, written, when.tzname()
+    )
+
+
+@register.filter
+def socket(page: str) -> str:
+    """The path of a page's socket."""
+    return f"{settings.URL_PREFIX}/ws{page.removeprefix(settings.URL_PREFIX)}"
 
 
 @register.filter

@@ -14,11 +14,6 @@
 
   const announce = (name) => document.dispatchEvent(new Event(name));
 
-  function shut(reason) {
-    shutOut = true;
-    showToast(reason, true);
-  }
-
   function noteContact(isReached) {
     misses = isReached ? 0 : misses + 1;
     if (misses === MISSES_FORGIVEN + 1) showToast(toast.dataset.waiting, true);
@@ -28,8 +23,8 @@
   async function poll({ wasRefused = false } = {}) {
     if (connected || shutOut) return;
     const reply = await fetch(`${connection.dataset.poll}?version=${version}`).catch(() => null);
-    if (reply ? reply.status === 404 : wasRefused) return shut(toast.dataset.closed);
-    if (reply?.redirected) return shut(toast.dataset.signedOut);
+    shutOut ||= shutsOut(reply ?? { status: wasRefused ? 404 : 0 });
+    if (shutOut) return;
     noteContact(connected || reply?.ok);
     if (reply?.status !== 200) return;
     const html = await reply.text();

@@ -7,6 +7,7 @@ from research.method.options import choose_options
 from research.models import Collection, Installation, Job, Query, Upload
 from research.models.queries import LONGEST_QUESTION
 from research.sources.web.scope import Scope
+from tests.api.conftest import Caller
 from tests.documents.conftest import file, read_all
 from tests.driving import begin, research, work
 
@@ -98,6 +99,23 @@ def test_attached_files_become_a_private_collection_that_the_run_reads(signed_in
     query = work(Query.objects.get())
     assert (query.status, query.sources.get().url) == ("complete", "notes.md")
     assert query.collections.values_list("owner", "team", "is_attachment").get() == (owner.pk, None, True)
+
+
+@pytest.mark.parametrize("documents", ["", "attachments", "collections"])
+@pytest.mark.parametrize("was_chosen", [False, True])
+def test_documents_reach_a_search_only_if_the_person_chose_the_web(signed_in, owner, documents, was_chosen):
+    preset = signed_in.get("/").context["form"]["web_is_preset"].value()
+    given = {"attachments": file("notes.md"), "collections": Collection.objects.create(owner=owner, name="Bids").pk}
+    chosen = {documents: given[documents]} if documents else {}
+    signed_in.post("/", ASKED | chosen | {"web_is_preset": preset and not was_chosen})
+    assert Query.objects.get().use_web == (was_chosen or not documents)
+
+
+@pytest.mark.parametrize(("said", "uses_web"), [({}, False), ({"web": True}, True)])
+def test_the_api_searches_the_web_beside_documents_only_when_told_to(owner, said, uses_web):
+    documents = {"collections": [str(Collection.objects.create(owner=owner, name="Bids").pk)]}
+    Caller(owner)("post", "/queries", {"question": "Who bid?"} | documents | said, status=201)
+    assert Query.objects.get().use_web == uses_web
 
 
 def test_a_refused_question_keeps_no_attachment_and_says_so(signed_in):

@@ -1,7 +1,16 @@
+from urllib.parse import urlsplit
+
+import lxml.html
+
 from research.library.labelling import rename
 from research.models import Query, Status
 from research.reports.exporting import export
+from research.runs.steering.follow_ups import refresh
+from research.runs.steering.instructions import instruct
 from research.teams.approval import approve
+from research.teams.links import create_link
+from tests.api.conftest import Caller
+from tests.driving import TITLE, research, work
 from tests.library.reports import listed, make_report, revise, url
 
 
@@ -34,6 +43,50 @@ def test_later_work_and_a_new_name_leave_its_export_as_it_was(owner):
     rename(query.pk, "Another name")
     revise(query, "Boilers cost little.")
     assert export(query, query.revisions.get(number=1), "md").content == before
+
+
+def as_shown(client, link, revision):
+    """Its page, its link and its exports."""
+    query, shown = Query.objects.get(), []
+    for path in (url("revision", query, revision.number), link.get_absolute_url()):
+        page = lxml.html.fromstring(client.get(path).text)
+        for button in page.xpath("//button"):  # what a reader can do next depends on the run
+            button.drop_tree()
+        parts = "//title | //*[@class='crumb'] | //article[@id='draft']/*[not(@id='draft-meta')]"
+        shown += [part.text_content().split() for part in page.xpath(parts)]
+    for format in ("md", "html", "json", "bib"):
+        shown.append(export(query, query.revisions.get(pk=revision.pk), format, True, query.owner))
+    return shown
+
+
+def test_an_approved_revisions_page_link_and_exports_never_change(signed_in, owner, standins):
+    query = research(owner)
+    Query.objects.update(status=Status.PARTIAL, answer="Yes, by 2030")
+    approved, link = approve(query.report, owner).revision, create_link(query)
+    before = as_shown(signed_in, link, approved)
+    for path in (url("revision", query, approved.number), link.get_absolute_url()):
+        assert all(words in signed_in.get(path).text for words in ("is partial", "Yes, by 2030", TITLE))
+
+    rename(query.pk, "Another name")
+    assert as_shown(signed_in, link, approved) == before
+    instruct(query.pk, "What do installers charge?", owner)
+    assert as_shown(signed_in, link, approved) == before
+    assert work(query).report != approved
+    standins.web.pages |= {urlsplit(source.url).path: (404, "Gone") for source in query.sources.all()}
+    refresh(query.pk, owner)
+    assert work(query).sources.exclude(dead="").exists()
+    assert as_shown(signed_in, link, approved) == before
+
+
+def test_a_withdrawal_says_who_and_when(as_editor, as_viewer, owner, report):
+    approve(report.latest, owner)
+    for _ in range(2):
+        as_editor.post(url("withdraw_approval", report, 1))
+    page = as_viewer.get(report.get_absolute_url()).text
+    assert "editor@example.com withdrew the approval by owner@example.com on <time" in page
+    approve(report.latest, owner)
+    (withdrawal,) = Caller(owner)("get", f"/queries/{report.pk}/revisions/1")["withdrawals"]
+    assert withdrawal["withdrawer"] == "editor@example.com" and withdrawal["approved"] <= withdrawal["withdrawn"]
 
 
 def test_an_approval_can_be_withdrawn(as_editor, owner, report):

@@ -25,6 +25,7 @@ def furnish(owner):
     editor = User.objects.create_user("editor@example.com", "a long password")
     team = membership.create_team(owner, "Energy")
     team.memberships.create(user=editor, role="editor")
+    invitations.choose_inviters("by_link")
     invitations.invite(owner, "viewer@example.com", team)
     collection = Collection.objects.create(name="Notes", owner=owner, team=team)
     receive(collection, [SimpleUploadedFile("notes.md", NOTES)])

@@ -75,7 +75,7 @@ def test_a_reset_is_mailed_with_the_installations_own_address(client, owner, set
     for email in ("nobody@example.com", owner.email):
         assert client.post("/accounts/password/reset/", {"email": email}, HTTP_HOST="other.example").status_code == 302
     (mail,) = mailoutbox
-    assert settings.LOCAL_URL in mail.body and "other.example" not in mail.body
+    assert "http://127.0.0.1:8000/" in mail.body and "other.example" not in mail.body
     set_password_by_link(client, mail.body)
     assert User.objects.get().check_password(NEW_PASSWORD)
 
@@ -121,7 +121,9 @@ def test_adduser_refuses_what_is_no_address(email):
 
 
 def test_a_token_is_shown_once_stored_hashed_and_revocable(signed_in, owner):
-    secret = re.search(r'value="(redraft_[^"]+)"', signed_in.post("/accounts/tokens/", {"name": "cron"}).text)[1]
+    secret = re.search(
+        r'value="(redraft_[^"]+)"', signed_in.post("/accounts/tokens/", {"name": "cron"}, follow=True).text
+    )[1]
     assert user_for_token(secret) == owner
     assert secret not in signed_in.get("/accounts/tokens/").text + str(ApiToken.objects.values().get())
     signed_in.post(f"/accounts/tokens/{ApiToken.objects.get().pk}/revoke/")
@@ -133,3 +135,29 @@ def test_a_closed_account_or_a_mangled_token_opens_nothing(owner):
     assert [user_for_token(text) for text in ("", secret[:-1], "\0\udc80")] == [None] * 3
     User.objects.update(is_active=False)
     assert user_for_token(secret) is None
+
+
+def test_reloading_the_page_of_a_new_token_makes_no_second(signed_in, outsider):
+    made = signed_in.post("/accounts/tokens/", {"name": "cron"})
+    assert made.status_code == 302
+    other = client_of(outsider)
+    other.cookies["new_token"] = made.cookies["new_token"].value
+    pages = [client.get(made.url).text for client in (other, signed_in, signed_in)]
+    assert (['value="redraft_' in page for page in pages], ApiToken.objects.count()) == ([False, True, False], 1)
+
+
+@pytest.mark.parametrize("how", ["reset", "change"])
+def test_a_new_password_ends_sessions_and_tokens(signed_in, owner, outsider, how):
+    elsewhere, own, anothers = client_of(owner), issue_token(owner, "cron"), issue_token(outsider, "cron")
+    if how == "reset":
+        set_password_by_link(client_of(None), adduser(owner.email))
+    else:
+        change = {"oldpassword": PASSWORD, "password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+        signed_in.post("/accounts/password/change/", change)
+    assert (get_user(elsewhere).is_anonymous, user_for_token(own), user_for_token(anothers)) == (True, None, outsider)
+
+
+def test_a_first_password_leaves_the_token_that_came_with_the_account(client):
+    token = adduser("new@example.com", "--token").strip()
+    set_password_by_link(client, adduser("new@example.com"))
+    assert user_for_token(token) == get_user(client)

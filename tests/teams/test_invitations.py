@@ -16,6 +16,8 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture
 def team(owner):
+    owner.is_admin = True
+    owner.save()
     return new_team(owner)
 
 
@@ -106,6 +108,7 @@ def test_a_link_ends_by_time_by_withdrawal_and_by_a_newer_one(signed_in, owner, 
 
 def test_a_removed_owner_cannot_come_back_by_their_own_invitation(client, outsider, team):
     member = team.memberships.create(user=outsider, role="owner")
+    invitations.choose_inviters("by_link")
     path = invitations.invite(outsider, "second.self@example.com", team, "owner")
     membership.remove_member(member)
     assert client.get(path).status_code == 404
@@ -124,3 +127,39 @@ def test_an_admin_invites_someone_to_no_team(client):
 def test_a_sender_that_cannot_be_written_fails_the_mail_and_not_the_page(owner, team, settings):
     settings.SENDS_MAIL, settings.DEFAULT_FROM_EMAIL = True, "redraft@example.com\nBcc: other@example.com"
     assert not invitations.mail_invitation(owner, "editor@example.com", team, "http://testserver/join/a/")
+
+
+@pytest.mark.parametrize(
+    ("inviters", "mail", "outcome"),
+    [
+        (None, "none", "refused"),
+        (None, "works", "refused"),
+        ("by_mail", "none", "refused"),
+        ("by_mail", "fails", "refused"),
+        ("by_mail", "works", "mailed"),
+        ("by_link", "none", "shown"),
+    ],
+)
+def test_the_admin_decides_who_may_bring_in_new_people(signed_in, team, outsider, settings, inviters, mail, outcome):
+    if inviters:
+        signed_in.post("/invitations/policy/", {"inviters": inviters})
+    settings.SENDS_MAIL = mail != "none"
+    if mail == "fails":
+        settings.DEFAULT_FROM_EMAIL = "not\nan address"
+    page = invite(client_of(outsider), new_team(outsider), "colleague@example.com")
+    assert ("/join/" in page, Invitation.objects.exists()) == (outcome == "shown", outcome != "refused")
+    assert ("an admin" in page) == (outcome == "refused")
+
+
+def test_anyone_invites_an_existing_account_by_a_link_that_never_opens_one(client, owner, outsider):
+    path = link_in(invite(client_of(owner), new_team(owner), outsider.email))
+    outsider.delete()
+    assert "cannot open an account" in client.post(path, {"password": PASSWORD}).text
+    assert User.objects.count() == 1
+
+
+def test_a_stricter_rule_holds_for_links_that_are_out_already(client, outsider):
+    invitations.choose_inviters("by_link")
+    path = invitations.invite(outsider, "colleague@example.com", new_team(outsider))
+    invitations.choose_inviters("admins")
+    assert "cannot open an account" in client.post(path, {"password": PASSWORD}).text

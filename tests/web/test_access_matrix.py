@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from research.documents.originals import keep_bytes
 from research.engine.health import Health
-from research.models import Collection, Invitation, Query, Source, WordTemplate
+from research.models import Collection, Invitation, Query, Source, User, WordTemplate
 from research.runs.steering import conversation
 from research.teams.invitations import invite
 from research.teams.links import create_link
@@ -52,6 +52,7 @@ RULES = {
     "language/": {"POST": ANYONE},
     "join/<secret>/": {"GET": HOLDER, "POST": HOLDER},
     "invitations/": {"POST": ADMIN},
+    "invitations/policy/": {"POST": ADMIN},
     "invitations/<invitation_id>/withdraw/": {"POST": ADMIN},
     "teams/": {"GET": ACCOUNT, "POST": ACCOUNT},
     TEAM: {"GET": VIEWER},
@@ -139,6 +140,10 @@ RULES = {
     f"{REVISION}unapprove/": {"POST": EDITOR},
     f"{REVISION}restore/": {"POST": EDITOR},
     "s/<token>/": {"GET": HOLDER},
+    "s/<token>/open/": {"GET": HOLDER},
+    f"{REPORT}open/": {"GET": VIEWER},
+    f"{COLLECTION}open/": {"GET": VIEWER},
+    f"{TEAM}open/": {"GET": VIEWER},
     "s/<token>/live/": {"GET": HOLDER},
     "s/<token>/revisions/<number>/": {"GET": HOLDER},
     "s/<token>/revisions/<number>/sentences/<sentence_id>/": {"GET": HOLDER},
@@ -275,7 +280,7 @@ def team_values(owner, team):
         "outline_id": team.outlines.create(name="Board papers").pk,
         "team_id": team.pk,
         "member_id": team.memberships.get(role="viewer").pk,
-        "secret": invite(owner, "new@example.com", team).split("/")[2],
+        "secret": invite(User.objects.get(is_admin=True), "new@example.com", team).split("/")[2],
         "invitation_id": Invitation.objects.get().pk,
         "collection_id": collection.pk,
         "upload_id": collection.uploads.create(name="Board papers.md", size=1, state="ready", digest=DIGEST).pk,

@@ -14,7 +14,7 @@ from research.teams.links import create_link
 from research.web.live.socket import CLOSED_TO_READER
 from tests.driving import QUESTION, begin, research, work
 from tests.processes import PASSWORD
-from tests.teams.cast import client_of, new_team, socket_of
+from tests.teams.cast import client_of, new_team, new_user, socket_of
 
 pytestmark = pytest.mark.usefixtures("standins")
 
@@ -103,7 +103,7 @@ def test_a_link_that_no_other_computer_can_open_says_so(signed_in, owner, settin
     settings.REDRAFT_URL = address
     query, team = research(owner), new_team(owner)
     create_link(query)
-    invited = {"email": "editor@example.com", "role": "editor"}
+    invited = {"email": new_user("editor").email, "role": "editor"}
     replies = (
         signed_in.get(f"{query.get_absolute_url()}sharing/"),
         signed_in.post(f"{team.get_absolute_url()}invitations/", invited, follow=True),

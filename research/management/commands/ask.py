@@ -43,7 +43,9 @@ class Command(RedraftCommand):
         add("question", type=argument(clean_question))
         run_options.add_arguments(parser)
         add("--docs", action="append", default=[], type=Path, metavar="PATH", help="a file or folder to research")
-        add(
+        web = parser.add_mutually_exclusive_group().add_argument
+        web("--web", action="store_true", help="search it beside --docs or --build-on; queries will draw on those")
+        web(
             "--no-web",
             action="store_true",
             help="send no search and read no page but those of --read or in the question",
@@ -100,7 +102,8 @@ def _sourcing(given: dict[str, Any], owner: User | None) -> Sourcing:
         raise Refused(f"The report {closed[0].pk} is not shared with {owner}, who would own this one. Share it first.")
     collections = run_options.collections_of(given["docs"], owner)
     scope = Scope(tuple(given["allow"]), tuple(given["block"]), given["days"], given["region"], tuple(given["search"]))
-    return Sourcing(not given["no_web"], collections, scope, given["read"], reports)
+    web = given["web"] or not (given["no_web"] or collections or reports)
+    return Sourcing(web, collections, scope, given["read"], reports)
 
 
 def _language(text: str) -> str:

@@ -6,11 +6,12 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
+from django.urls import reverse
 
 from research.engine.worker import exit_now, start_lookout, start_worker
 from research.library.purging import start_purging
 from research.management.base import RedraftCommand, whole_number
-from research.teams.addresses import full_url
+from research.teams.addresses import full_url, note_address
 from research.teams.invitations import invite_first_admin
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -36,7 +37,7 @@ class Command(RedraftCommand):
         named = f"[{host}]" if ":" in host else host
         if not settings.REDRAFT_URL:
             settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS else named)
-        settings.LOCAL_URL = f"http://{'localhost' if host in _EVERY_ADDRESS else named}:{listener.getsockname()[1]}"
+        note_address(f"http://{'localhost' if host in _EVERY_ADDRESS else named}:{listener.getsockname()[1]}")
         config = uvicorn.Config("config.asgi:application", **_UVICORN)
         config.load()
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -51,7 +52,7 @@ class Command(RedraftCommand):
         exit_now(0)
 
     def _greet(self) -> None:
-        self.stdout.write(f"Redraft is at {full_url('/')}")
+        self.stdout.write(f"Redraft is at {full_url(reverse('home'))}")
         if path := invite_first_admin():
             self.stdout.write(f"Create the first account, an admin's, with this one-time link: {full_url(path)}")
         self.stdout.flush()

@@ -31,6 +31,9 @@ class Adapter(DefaultAccountAdapter):
         _stop_streaming_to(user)
 
     def set_password(self, user: User, password: str) -> None:
+        """Whoever knew the old password may have made a token."""
+        if user.has_usable_password():
+            user.api_tokens.all().delete()
         super().set_password(user, password)
         _stop_streaming_to(user)
 

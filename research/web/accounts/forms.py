@@ -5,6 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from research.models import Invitation, User
+from research.models.installation import Inviters
 from research.models.teams import TeamRole
 
 
@@ -18,6 +19,10 @@ class RoleForm(forms.Form):
 
 class InviteForm(forms.Form):
     email = EmailField(max_length=254)
+
+
+class InvitersForm(forms.Form):
+    inviters = forms.ChoiceField(label=_("Who may invite someone who has no account"), choices=Inviters.choices)
 
 
 class TeamInviteForm(RoleForm, InviteForm):

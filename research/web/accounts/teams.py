@@ -9,12 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from research.access import Role, teams_of
-from research.models import Invitation, Team, WordTemplate
+from research.models import Installation, Invitation, Team, WordTemplate
 from research.models.teams import TeamRole
 from research.refusal import Refused
 from research.teams import invitations, membership
 from research.teams.addresses import full_url
-from research.web.accounts.forms import InviteForm, NameForm, RoleForm, TeamInviteForm
+from research.web.accounts.forms import InviteForm, InvitersForm, NameForm, RoleForm, TeamInviteForm
 from research.web.accounts.guards import account_view, team_view
 from research.web.guards import admin_view, person
 
@@ -33,6 +33,16 @@ def listing(request: HttpRequest) -> HttpResponse:
 def invite_without_team(request: HttpRequest) -> HttpResponse:
     form = InviteForm(request.POST)
     return redirect("teams") if _invite(request, form, None) else _listing(request, invite_form=form)
+
+
+@admin_view("POST")
+def choose_inviters(request: HttpRequest) -> HttpResponse:
+    form = InvitersForm(request.POST)
+    if not form.is_valid():
+        return _listing(request, inviters_form=form)
+    invitations.choose_inviters(form.cleaned_data["inviters"])
+    messages.success(request, _("The rule for invitations was saved."))
+    return redirect("teams")
 
 
 @admin_view("POST")
@@ -102,6 +112,7 @@ def delete(request: HttpRequest, team: Team) -> HttpResponse:
 def _listing(request: HttpRequest, **forms: Form) -> HttpResponse:
     memberships = person(request).memberships.select_related("team").annotate(size=Count("team__memberships"))
     context = {"memberships": memberships.order_by("team__name"), "form": NameForm(), "invite_form": InviteForm()}
+    context["inviters_form"] = InvitersForm(initial={"inviters": Installation.current().inviters})
     return render(request, "accounts/teams.html", context | _invited(request, None) | forms)
 
 
@@ -128,12 +139,13 @@ def _invited(request: HttpRequest, team: Team | None) -> dict[str, object]:
 def _invite(request: HttpRequest, form: Form, team: Team | None) -> bool:
     if not form.is_valid():
         return False
+    inviter, email = person(request), form.cleaned_data["email"]
     try:
-        url = full_url(invitations.invite(person(request), team=team, **form.cleaned_data), request)
+        url = full_url(invitations.invite(inviter, team=team, **form.cleaned_data), request)
+        if not (was_mailed := invitations.mail_invitation(inviter, email, team, url)):
+            invitations.pass_on_by_hand(inviter, email, team)
     except Refused as refusal:
         form.add_error("email", str(refusal))
         return False
-    email = form.cleaned_data["email"]
-    was_mailed = invitations.mail_invitation(person(request), email, team, url)
     request.session[_JUST_INVITED] = {"email": email, "url": "" if was_mailed else url}
     return True

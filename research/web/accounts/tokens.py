@@ -10,15 +10,24 @@ from research.web.accounts.forms import NameForm
 from research.web.accounts.guards import account_view
 from research.web.guards import person
 
+_JUST_MADE = "new_token"
+
 
 @account_view("GET", "POST")
 def listing(request: HttpRequest) -> HttpResponse:
-    """A new token is in this one response and nowhere else, not even in the session."""
-    form, secret = NameForm(request.POST if request.method == "POST" else None), ""
+    """A redirect, so that reloading makes no second token. A cookie carries it there, as a session is stored."""
+    form, user = NameForm(request.POST if request.method == "POST" else None), person(request)
+    response: HttpResponse
     if form.is_valid():
-        form, secret = NameForm(), issue_token(person(request), form.cleaned_data["name"])
-    context = {"form": form, "secret": secret, "tokens": person(request).api_tokens.all()}
-    return render(request, "accounts/tokens.html", context)
+        response, secret = redirect("api_tokens"), issue_token(user, form.cleaned_data["name"])
+        response.set_signed_cookie(
+            _JUST_MADE, secret, user.email, max_age=60, path=request.path, secure=request.is_secure(), httponly=True
+        )
+        return response
+    context = {"form": form, "secret": request.get_signed_cookie(_JUST_MADE, "", user.email)}
+    response = render(request, "accounts/tokens.html", context | {"tokens": user.api_tokens.all()})
+    response.delete_cookie(_JUST_MADE, request.path)
+    return response
 
 
 @account_view("POST")

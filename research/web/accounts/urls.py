@@ -25,6 +25,7 @@ urlpatterns = [
     path("language/", language.choose, name="set_language"),
     path("join/<slug:secret>/", joining.join, name="invitation"),
     path("invitations/", teams.invite_without_team, name="invite"),
+    path("invitations/policy/", teams.choose_inviters, name="choose_inviters"),
     path("invitations/<int:invitation_id>/withdraw/", teams.withdraw_without_team, name="withdraw_invitation"),
     path("teams/", teams.listing, name="teams"),
     path(_TEAM, teams.page, name="team"),

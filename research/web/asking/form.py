@@ -56,6 +56,7 @@ class AskForm(forms.Form):
     question = forms.CharField(required=False, strip=False)
     depth = forms.ChoiceField(required=False, choices=list(DEPTH_NAMES.items()))
     web = forms.BooleanField(required=False, initial=True)
+    web_is_preset = forms.BooleanField(required=False)  # it came ticked, and the person has not touched it
     collections = forms.ModelMultipleChoiceField(
         Collection.objects.none(),
         required=False,
@@ -121,6 +122,13 @@ class AskForm(forms.Form):
             raise forms.ValidationError(str(refusal)) from refusal
 
     @property
+    def uses_web(self) -> bool:
+        """Queries draw on what is read, so with documents the web must be the person's own choice."""
+        given = self.cleaned_data
+        has_documents = given["attachments"] or given["collections"] or given["reports"]
+        return bool(given["web"] and not (given["web_is_preset"] and has_documents))
+
+    @property
     def chosen_depth(self) -> str:
         depth = self["depth"].value()
         return depth if depth in DEPTH_NAMES else choose_options(builtin_model=self.builtin_model).depth
@@ -182,6 +190,7 @@ def as_asked_before(query: Query, builtin_model: bool) -> dict[str, Any]:
         "depth": query.depth,
         "short": options.short,
         "web": query.use_web,
+        "web_is_preset": query.use_web and not (query.collections.exists() or open_reports(query).exists()),
         "collections": list(query.collections.values_list("pk", flat=True)),
         "reports": list(open_reports(query).values_list("revision__query", flat=True).order_by().distinct()),
         "outline": options.house.id or None,

@@ -43,6 +43,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "tab": "library",
         "form": form,
         "collections": sorted(collections, key=lambda collection: str(collection.pk) not in form.chosen_collections),
+        "endpoints": configured_endpoints(),
         "builtin": builtin_model() if form.builtin_model else None,
     }
     return render(request, "asking/home.html", library_context(request) | context, status=400 if form.errors else 200)
@@ -75,7 +76,8 @@ def _form(request: HttpRequest, given: QueryDict | None) -> AskForm:
         return AskForm(initial=as_asked_before(_earlier(request), builtin), **shared)
     chosen = request.GET.getlist("collection")
     named = {"reports": request.GET.getlist("report"), "outline": request.GET.get("outline")}
-    return AskForm(initial={"collections": chosen, "web": not chosen} | named, **shared)
+    web = dict.fromkeys(("web", "web_is_preset"), not (chosen or named["reports"]))
+    return AskForm(initial={"collections": chosen} | web | named, **shared)
 
 
 def _earlier(request: HttpRequest) -> Query:
@@ -103,7 +105,7 @@ def _start(user: User, form: AskForm) -> Query:
         attached.append(Collection.objects.create(owner=user, name=name, is_attachment=True))
         add_files(attached[0], given["attachments"])
     sourcing = Sourcing(
-        given["web"], [*given["collections"], *attached], form.scope, given["must_read"], list(given["reports"])
+        form.uses_web, [*given["collections"], *attached], form.scope, given["must_read"], list(given["reports"])
     )
     try:
         return start_research(user, given["question"], form.options(), sourcing, form.caps)

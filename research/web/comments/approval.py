@@ -19,7 +19,7 @@ def approve(request: HttpRequest, access: Access, number: int) -> HttpResponse:
 @report_view(Role.EDITOR, ("POST",))
 def withdraw(request: HttpRequest, access: Access, number: int) -> HttpResponse:
     revision = get_object_or_404(access.query.revisions, number=number)
-    approval.withdraw_approval(revision)
+    approval.withdraw_approval(revision, person(request))
     return _marks(request, access, revision)
 
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from research.access import Role, Visitor, owns, teams_of, visible_collections
-from research.documents.rights import Rights, rights_to
+from research.documents.rights import Rights, decides_audience, rights_to
 from research.library.deleting import erase_collection
 from research.models import Collection, Team, Upload
 from research.sources.readers.limits import MAX_BYTES, MAX_PAGES, MEGABYTE
@@ -37,7 +37,7 @@ class CollectionForm(forms.ModelForm):
         team = self.fields["team"]
         assert isinstance(team, forms.ModelChoiceField)
         team.queryset = Team.objects.filter(Q(pk__in=teams_of(user, Role.EDITOR)) | Q(pk=self.instance.team_id))
-        team.disabled = not owns(user, self.instance)  # only its maker says who gets it
+        team.disabled = not (owns(user, self.instance) and decides_audience(user, self.instance))
 
 
 @login_required

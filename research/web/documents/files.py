@@ -58,7 +58,7 @@ def files(request: HttpRequest, collection_id: UUID) -> HttpResponse:
         add_files(collection, request.FILES.getlist("files"), request.POST.getlist("paths"))
     except Refused as refusal:
         return refused(str(refusal))
-    keep(collection)
+    keep(collection, request.user)
     return HttpResponse(status=204) if "HX-Request" in request.headers else redirect(collection)
 
 

@@ -62,15 +62,21 @@ class Live:
         self.pinned = pinned
         self.research_pass = query.current_pass
         self.revision = pinned or query.shown_revision
+        self.sheet = Sheet(query, self.revision, is_live=not pinned)
 
     @property
     def context(self) -> dict[str, Any]:
         rows = {"query": self.query, "run": self.research_pass, "revision": self.revision}
-        return {"live": self, "access": self.access, "sheet": Sheet(self.query, self.revision), **rows}
+        return {"live": self, "access": self.access, "sheet": self.sheet, **rows}
+
+    @property
+    def approved_title(self) -> str:
+        """For the page of an approved revision. The live page goes by the name in the library."""
+        return self.sheet.frame.title if self.pinned and self.sheet.frame.approval else ""
 
     @property
     def title_hides_question(self) -> bool:
-        return str(self.query) != " ".join(self.query.question.split())
+        return self.sheet.frame.title != " ".join(self.query.question.split())
 
     @cached_property
     def forecast(self) -> Forecast:

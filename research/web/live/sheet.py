@@ -9,14 +9,16 @@ from django.utils.safestring import SafeString
 from research.drafts.draft import SUMMARY_ID, Draft, Section
 from research.models import DraftRevision, Query
 from research.reports.citations import Citations, quote_texts
+from research.reports.frame import Frame
 from research.text.direction import Direction, direction_of, direction_of_language
 from research.text.languages import labels_for
 from research.web.live.prose import Prose
 
 
 class Sheet:
-    def __init__(self, query: Query, revision: DraftRevision | None) -> None:
-        self.query = query
+    def __init__(self, query: Query, revision: DraftRevision | None, *, is_live: bool = False) -> None:
+        """The live page tells what a refresh found of the sources, of an approved revision too."""
+        self.query, self.frame, self._is_live = query, Frame(query, revision), is_live
         self.revision = revision
         self.draft = revision.draft if revision else Draft()
         self.language = revision.language if revision else query.language
@@ -24,13 +26,13 @@ class Sheet:
 
     @property
     def title_direction(self) -> Direction:
-        return direction_of(
-            self.revision.title if self.revision else str(self.query), direction_of_language(self.language)
-        )
+        return direction_of(self.frame.title, direction_of_language(self.language))
 
     @cached_property
     def citations(self) -> Citations:
-        return Citations(self.query, self.draft)
+        citations = Citations(self.query, self.draft)
+        self.frame.describe(() if self._is_live else citations.sources.values())
+        return citations
 
     @cached_property
     def tally(self) -> Counter[str]:
@@ -39,9 +41,8 @@ class Sheet:
     @property
     def sections(self) -> list[tuple[int | None, Section, SafeString]]:
         """Each with its number, which the summary lacks, and its HTML."""
-        glowing = (
-            self.revision.changed if self.revision and self.revision.number > 1 and self.query.is_under_way else ()
-        )
+        is_changing = self.query.is_under_way and not self.frame.approval
+        glowing = self.revision.changed if self.revision and self.revision.number > 1 and is_changing else ()
         prose = Prose(self.citations, frozenset(glowing))
         is_first_pass = self.query.is_under_way and not self.query.report_id  # later ones leave empty sections empty
         shown = [section for section in self.draft.sections if section.blocks or is_first_pass]

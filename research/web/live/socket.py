@@ -37,7 +37,9 @@ class SameOrigin:
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> Any:
         headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
         origin = headers.get(b"origin", "")
-        is_ours = origin and (origin == settings.REDRAFT_URL or urlsplit(origin).netloc == headers.get(b"host"))
+        is_ours = origin and (
+            origin in settings.CSRF_TRUSTED_ORIGINS or urlsplit(origin).netloc == headers.get(b"host")
+        )
         return await (self.application if is_ours else WebsocketDenier.as_asgi())(scope, receive, send)
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from research.web.sharing import dialog, page
+from research.web.sharing import dialog, page, still_open
 from research.web.sharing.socket import LinkSocket
 
 _SHARING = "reports/<uuid:query_id>/sharing/"
@@ -17,5 +17,9 @@ urlpatterns = [
     path(_REVISION, page.report, name="link_revision"),
     path(f"{_REVISION}sentences/<slug:sentence_id>/", page.sentence, name="link_sentence"),
     path(f"{_REVISION}files/<int:source_id>/", page.file, name="link_file"),
+    path(f"{_LINK}open/", still_open.link, name="link_still_open"),
+    path("reports/<uuid:query_id>/open/", still_open.report, name="report_still_open"),
+    path("documents/<uuid:collection_id>/open/", still_open.collection, name="collection_still_open"),
+    path("teams/<int:team_id>/open/", still_open.team, name="team_still_open"),
 ]
 socket_patterns = [path(f"ws/{_LINK}", LinkSocket.as_asgi())]
