@@ -208,6 +208,7 @@ def changed_at_random(dice, lines):
     return lines
 
 
+@pytest.mark.usefixtures("full_stops")
 @pytest.mark.parametrize("seed", range(6))
 def test_whatever_changes_no_stale_sentence_stays_supported_and_no_other_is_touched(notes, seed):
     dice, lines, query = random.Random(seed), FACTS, report_on(notes)
