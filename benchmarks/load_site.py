@@ -17,6 +17,8 @@ SIGN_IN = """
 import json
 from django.test import Client
 from research.teams.tokens import issue_token
+from research.models import Installation
+Installation.objects.update(max_runs_per_person=None, max_tokens_per_person=None)
 owner, client = User.objects.create_user("owner@example.com", is_admin=True), Client()
 client.force_login(owner)
 cookie = "sessionid=" + client.cookies["sessionid"].value

@@ -43,6 +43,11 @@ def owns(user: Visitor, row: Query | Collection) -> bool:
     return isinstance(user, User) and (row.owner_id == user.pk or (row.owner_id is None and user.is_admin))
 
 
+def made(user: Visitor, query: Query) -> bool:
+    """Its maker chose what it read. An heir may never have had those documents."""
+    return owns(user, query) and not query.is_inherited
+
+
 def owned_by(user: Visitor) -> Q:
     """`owns` as a filter."""
     if not isinstance(user, User):
@@ -96,10 +101,10 @@ def access_to(user: Visitor, query_id: UUID, needs: Role = Role.VIEWER) -> Acces
 
 
 def sees_notes(user: Visitor, query: Query) -> bool:
-    """Only the report's owner, and those who may see every file and report that it has read."""
+    """Only the report's maker, and those who may see every file and report that it has read."""
     files = query.sources.filter(kind=Source.Kind.FILE)
     return (
-        owns(user, query)
+        made(user, query)
         or not (files.exclude(collection__in=visible_collections(user)) | reports_closed_to(user, query)).exists()
     )
 
@@ -117,9 +122,9 @@ def open_reports(query: Query) -> QuerySet[Source]:
 
 
 def open_link(token: str) -> ShareLink:
-    """A link that was revoked, has expired or leads to a deleted report is like one that never was."""
-    link = ShareLink.objects.filter(token=token, query__deleted=None).select_related("query").first()
-    if link is None or link.has_expired:
+    """A link that has ended, or whose report is deleted or its owner disabled, is like one that never was."""
+    link = ShareLink.objects.filter(token=token, query__deleted=None).select_related("query__owner").first()
+    if link is None or link.has_expired or (link.query.owner and not link.query.owner.is_active):
         raise Http404
     return link
 

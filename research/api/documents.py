@@ -15,6 +15,7 @@ from research.access import Role, teams_of, visible_collections
 from research.api.errors import answers
 from research.api.fields import Given, Number, Text, Words
 from research.api.guards import EDITOR, OWNER, Call
+from research.audit import Action, record
 from research.documents import collections
 from research.documents.corrections import correct
 from research.documents.gaps import gaps_of
@@ -72,6 +73,8 @@ def create_collection(request: Call, new: NewCollection) -> Any:
     if new.team_id and not teams_of(request.auth, Role.EDITOR).filter(pk=new.team_id).exists():
         raise HttpError(422, "team_id: You are no owner or editor of such a team. /api/v1/teams lists yours.")
     made = Collection.objects.create(owner=request.auth, name=" ".join(new.name.split()), team_id=new.team_id)
+    if made.team:
+        record(Action.COLLECTION_SHARED, collection=made.pk, team=made.team)
     return Status(201, {"id": made.pk, "name": made.name, "team_id": made.team_id})
 
 
@@ -111,7 +114,9 @@ def delete_file(request: Call, collection_id: UUID, upload_id: int) -> Any:
 def download_file(request: Call, collection_id: UUID, upload_id: int) -> HttpResponseBase:
     """The file as it was uploaded. Version 0.1.0 kept none."""
     upload = get_object_or_404(request.collection.uploads, pk=upload_id)
-    return download(upload.digest, upload.name)
+    response = download(upload.digest, upload.name)
+    record(Action.DOWNLOADED, collection=collection_id, file=upload_id)
+    return response
 
 
 @router.get(f"{_FILE}/documents", response=answers(list[Described]))

@@ -12,6 +12,7 @@ from research.access import (
     Role,
     Visitor,
     editable_collections,
+    made,
     open_reports,
     owns,
     reports_closed_to,
@@ -37,7 +38,8 @@ def collections_of(query: Query) -> QuerySet[Collection]:
 
 def expect_may_direct(user: User | None, query: Query) -> None:
     """Whoever says what the research looks for can have any part of its documents quoted."""
-    if user and collections_of(query).exclude(pk__in=visible_collections(user)).exists():
+    drawn_on = query.collections.all() if query.is_inherited else collections_of(query)  # its notes still hold them
+    if user and drawn_on.exclude(pk__in=visible_collections(user)).exists():
         raise Refused(
             _(
                 "This research reads documents that have not been shared with you, so you cannot direct it."
@@ -56,7 +58,7 @@ def may_see_whole(user: Visitor, source: Source) -> bool:
         return all(may_see_whole(user, operand) for operand in Source.objects.filter(pk__in=source.rests_on))
     if source.collection_id:
         return visible_collections(user).filter(pk=source.collection_id).exists()
-    return not source.is_withheld and owns(user, source.query)
+    return not source.is_withheld and made(user, source.query)
 
 
 def may_pass_on(source: Source) -> bool:

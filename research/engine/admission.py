@@ -1,41 +1,47 @@
-"""Sets a pass going, or queues it behind its owner's others."""
+"""Sets a pass going, within the limits on its payer and their teams."""
 
 from django.utils import timezone
 
+from research.engine import limits
 from research.engine.advancing import advance
 from research.engine.broker import nudge
 from research.engine.status import locked, set_notice, set_status
 from research.method.state import CONVERSATION
-from research.models import Installation, Job, Pass, Status, User
+from research.models import Job, Pass, Status, Team, User
 from research.reports.keeping import take_up_again
 from research.text.messages import Message
 
+PAYER_DISABLED = Message("payer_disabled", "Paused, as the account that started it was disabled. It loses nothing.")
+
 
 def admit(research_pass: Pass) -> None:
-    """Sets a pass running, or queues it behind its owner's others. The caller holds the query's lock."""
-    most = Installation.current().max_runs_per_person
-    owner = research_pass.query.owner_id
-    if most and owner:
-        User.objects.select_for_update().get(pk=owner)
-        if Pass.objects.filter(query__owner=owner, status=Status.RUNNING).count() >= most:
-            set_status(research_pass, Status.QUEUED)
-            notice = Message("queued", "Waiting for your other runs: the limit is %(most)s at once.", most=most)
-            set_notice(research_pass, notice)
-            return
-    set_status(research_pass, Status.RUNNING)
-    advance(research_pass)
+    """Sets a pass running, unless a limit holds it back. The caller holds the query's lock."""
+    payer = User.objects.select_for_update(no_key=True).filter(pk=research_pass.payer_id or 0).first()
+    teams = Team.objects.select_for_update(no_key=True, of=["self"]).filter(memberships__user=research_pass.payer_id)
+    held_to = limits.allowances([payer], list(teams.order_by("pk"))) if payer else []
+    if payer and not payer.is_active:
+        set_status(research_pass, Status.PAUSED, PAYER_DISABLED)
+    elif reason := limits.why_barred(held_to):
+        set_status(research_pass, Status.PAUSED, reason, limits.next_month())
+    elif reason := limits.why_queued(held_to):
+        set_status(research_pass, Status.QUEUED)
+        set_notice(research_pass, reason)
+    else:
+        set_status(research_pass, Status.RUNNING)
+        advance(research_pass)
 
 
 def admit_queued() -> None:
-    most = Installation.current().max_runs_per_person
-    running = Pass.objects.filter(status=Status.RUNNING)
-    for query_id, owner in (
-        Pass.objects.filter(status=Status.QUEUED).order_by("pk").values_list("query", "query__owner")
+    crowded: set[User | None] = set()
+    for queued in (
+        Pass.objects.filter(status=Status.QUEUED).select_related("payer").only("query", "payer").order_by("pk")
     ):
-        if not most or running.filter(query__owner=owner).count() < most:
-            with locked(query_id) as query:
-                if query.current_pass.status == Status.QUEUED:
-                    admit(query.current_pass)
+        if queued.payer in crowded or any(one.is_crowded for one in limits.allowances_of(queued.payer)):
+            crowded.add(queued.payer)
+            continue
+        with locked(queued.query_id) as query:
+            if query.current_pass.status == Status.QUEUED:
+                admit(query.current_pass)
 
 
 def go_on(research_pass: Pass) -> None:

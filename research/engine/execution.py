@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from research import events
 from research.connections import outwait, release_connection
-from research.engine import caps, leases
+from research.engine import caps, leases, limits
 from research.engine.calling import ConfiguredModel
 from research.engine.settling import Attempt, KeepsCrashing, settle
 from research.engine.status import set_notice
@@ -72,6 +72,8 @@ def _model_for(job: Job) -> ConfiguredModel:
     """No database connection is held while a call is in flight, or waits for the built-in model."""
 
     def reserve(most: Usage, room: int) -> int:
+        if reason := limits.why_barred(limits.allowances_of(job.research_pass.payer)):
+            raise limits.OverLimit(reason)
         room = caps.reserve(job, most, room)
         release_connection()
         return room

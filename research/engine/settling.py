@@ -11,7 +11,7 @@ from django.db import connection
 from django.utils import timezone
 
 from research.connections import DATABASE_DOWN, outwait
-from research.engine import leases
+from research.engine import leases, limits
 from research.engine.advancing import advance
 from research.engine.broker import nudge
 from research.engine.calling import ConfiguredModel
@@ -102,7 +102,8 @@ def _count_usage(research_pass: Pass, job: Job, attempt: Attempt) -> None:
         research_pass.calls += usage.calls
         research_pass.input_tokens += usage.input_tokens
         research_pass.output_tokens += usage.output_tokens
-        research_pass.cost += tariff_of(job).cost(usage)
+        research_pass.cost += (cost := tariff_of(job).cost(usage))
+        limits.charge(research_pass, usage.input_tokens + usage.output_tokens, cost)
     research_pass.save(update_fields=["searches", "calls", "input_tokens", "output_tokens", "cost"])
 
 
@@ -113,6 +114,10 @@ def _handle(research_pass: Pass, job: Job, error: Exception) -> None:
     if isinstance(error, NotYet | CapIsHeld):
         _delay(job, 1)
         set_notice(research_pass, str(error) or research_pass.notice)
+        return
+    if isinstance(error, limits.OverLimit):
+        if research_pass.status == Status.RUNNING:
+            set_status(research_pass, Status.PAUSED, str(error), limits.next_month())
         return
     job.error = str(error)
     if isinstance(error, ModelRefused):

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from research.access import owned_by
+from research.audit import Action, record
 from research.documents.collections import delete_collection, delete_file
 from research.documents.corrections import corrections_of
 from research.documents.originals import purge_originals
@@ -42,6 +43,7 @@ def delete(query_id: UUID) -> None:
             set_status(query.current_pass, Status.PAUSED)
         query.deleted = query.deleted or timezone.now()
         query.save(update_fields=["deleted"])
+        record(Action.REPORT_DELETED, query_id)
 
 
 def restorable(user: User) -> QuerySet[Query]:
@@ -53,6 +55,7 @@ def restore(query_id: UUID) -> None:
         with locked(query_id) as query:
             query.deleted = None
             query.save(update_fields=["deleted"])
+            record(Action.REPORT_RESTORED, query_id)
     except Query.DoesNotExist:
         raise Refused(_("This report has been removed for good, and cannot be brought back.")) from None
 
@@ -64,6 +67,7 @@ def erase(query_id: UUID) -> None:
 
 def erase_file(upload: Upload) -> None:
     """Its text goes too, unless a report quotes it."""
+    record(Action.FILE_DELETED, collection=upload.collection_id, file=upload.pk)
     delete_file(upload)
     if not Upload.objects.filter(collection=upload.collection_id, name=upload.name).exists():
         corrections_of(upload).delete()
@@ -71,6 +75,7 @@ def erase_file(upload: Upload) -> None:
 
 
 def erase_collection(collection: Collection) -> None:
+    record(Action.COLLECTION_DELETED, collection=collection.pk, team=collection.team)
     withhold_from_outsiders(collection)
     delete_collection(collection)
     purge()
@@ -103,6 +108,7 @@ def _remove_query(doomed: QuerySet[Query]) -> bool:
     if query is None:  # restored meanwhile, or removed by another worker
         return False
     CachedPage.objects.filter(text__in=query.sources.values("text")).delete()
+    record(Action.REPORT_ERASED, query.pk)
     query.delete()
     return True
 

@@ -13,6 +13,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from research.audit import Via, acting
 from research.llm.errors import ModelRefused, ModelUnavailable
 from research.models import Installation
 from research.refusal import Refused
@@ -31,7 +32,8 @@ class RedraftCommand(BaseCommand):
         try:
             if self.needs_database:
                 prepare_database()
-            return super().execute(*args, **options)
+            with acting(None, Via.COMMAND):
+                return super().execute(*args, **options)
         except (Refused, ModelRefused, ModelUnavailable) as error:
             raise CommandError(str(error)) from error
         except DatabaseError as error:

@@ -34,7 +34,7 @@ def chosen(given: dict[str, Any], **others: Any) -> Options:
 
 
 def first_admin() -> User | None:
-    return User.objects.filter(is_admin=True).order_by("pk").first()
+    return User.objects.filter(is_admin=True, is_active=True).order_by("pk").first()
 
 
 def collections_of(paths: list[Path], owner: User | None) -> list[Collection]:

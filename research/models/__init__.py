@@ -10,6 +10,7 @@ from research.models.log import LogEntry
 from research.models.queries import Pass, Query, Status, Wish
 from research.models.shares import Share, ShareLink
 from research.models.sources import Lead, Source, StoredText
+from research.models.spending import Spending
 from research.models.stock import Stock
 from research.models.teams import Invitation, Membership, Team
 from research.models.tokens import ApiToken
@@ -47,6 +48,7 @@ __all__ = [
     "Share",
     "ShareLink",
     "Source",
+    "Spending",
     "Star",
     "Status",
     "Stock",

@@ -27,8 +27,14 @@ class Installation(models.Model):
     fast_input_price = models.DecimalField(max_digits=10, decimal_places=4, default=Decimal(0))
     fast_output_price = models.DecimalField(max_digits=10, decimal_places=4, default=Decimal(0))
     max_model_calls = models.PositiveIntegerField(default=64)
-    max_runs_per_person = models.PositiveIntegerField(default=0)  # 0 is no limit
     inviters = models.CharField(max_length=10, choices=Inviters, default=Inviters.ADMINS)
+    # For whoever has none of their own. Dollars and tokens are for a month, runs at once, and None is no limit.
+    max_dollars_per_person = models.FloatField(null=True, default=50)
+    max_tokens_per_person = models.PositiveBigIntegerField(null=True, default=50_000_000)
+    max_runs_per_person = models.PositiveIntegerField(null=True, default=3)
+    max_dollars_per_team = models.FloatField(null=True, default=500)
+    max_tokens_per_team = models.PositiveBigIntegerField(null=True, default=500_000_000)
+    max_runs_per_team = models.PositiveIntegerField(null=True, default=10)
 
     def __str__(self) -> str:
         return "Installation"

@@ -40,6 +40,7 @@ class Query(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     # None for a run made on the command line before any account existed; admins own those.
     owner = models.ForeignKey("User", models.PROTECT, null=True, related_name="queries")
+    is_inherited = models.BooleanField(default=False)  # from a deleted account
     question = models.TextField()
     given = models.JSONField(default=list)  # the facts that the question itself states, which a report may cite
     title = models.CharField(max_length=300, blank=True)  # set by renaming
@@ -131,8 +132,9 @@ class Pass(models.Model):
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)
     error = MessageField()
     notice = MessageField()  # why it is waiting just now
-    resume_at = models.DateTimeField(null=True)  # set when an outage paused it, not a person
+    resume_at = models.DateTimeField(null=True)  # set when an outage or a limit paused it, not a person
 
+    payer = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")  # whose limits it counts against
     max_tokens = models.PositiveIntegerField(null=True)
     max_cost = models.FloatField(null=True)
     max_seconds = models.PositiveIntegerField(null=True)

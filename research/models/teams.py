@@ -11,6 +11,7 @@ class TeamRole(models.TextChoices):
 
 class Team(models.Model):
     name = models.CharField(max_length=100)
+    limits = models.JSONField(default=dict)  # those that differ from the installation's, by kind
 
     class Meta:
         ordering = ["name", "pk"]

@@ -17,6 +17,7 @@ class User(AbstractBaseUser):
     email = models.EmailField(_("email"), unique=True)
     is_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
+    limits = models.JSONField(default=dict)  # those that differ from the installation's, by kind
     joined = models.DateTimeField(auto_now_add=True)
 
     USERNAME_FIELD = EMAIL_FIELD = "email"

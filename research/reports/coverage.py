@@ -11,7 +11,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
-from research.access import Visitor, owns, reports_closed_to, visible_collections
+from research.access import Visitor, made, reports_closed_to, visible_collections
 from research.documents.gaps import Gap, own_gaps
 from research.exports.report import Mention, Standing
 from research.models import DraftRevision, Query, Source
@@ -50,7 +50,7 @@ class Coverage:
         self._query, self._until = query, until or timezone.now()
         self._visible: set[UUID] | None = None
         self._closed: set[int] = set()
-        if reader and not owns(reader, query):
+        if reader and not made(reader, query):
             self._visible = set(visible_collections(reader).values_list("pk", flat=True))
             self._closed = set(reports_closed_to(reader, query).values_list("pk", flat=True))
         claims = revision.draft.claims if revision else []

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from research.access import Visitor, teams_of
+from research.audit import Action, record
 from research.drafts.draft import Block, Draft, Section, Sentence, State
 from research.exports.formats import ALL_FORMATS, ExportOptions, file_name
 from research.exports.report import Report
@@ -45,13 +46,14 @@ def export(
         name = name.replace(".", f"-r{shown.number}.")
     if format == "json":
         text = json.dumps(run_as_json(query, revision, reader), ensure_ascii=False, indent=2)
+        record(Action.EXPORTED, query.pk, format=format, revision=revision and revision.number)
         return Export(text.encode(), "application/json", name)
     revision = revision or query.report
     if revision is None:
         raise Refused(_("This run has no report to export. Name one of its revisions, or export it as JSON."))
-    return Export(
-        _write(_report(query, revision, reader), format, evidence, template), ALL_FORMATS[format].content_type, name
-    )
+    content = _write(_report(query, revision, reader), format, evidence, template)
+    record(Action.EXPORTED, query.pk, format=format, revision=revision.number)
+    return Export(content, ALL_FORMATS[format].content_type, name)
 
 
 def _report(query: Query, revision: DraftRevision, reader: Visitor | None) -> Report:

@@ -44,7 +44,7 @@ def take_up_again(query: Query) -> None:
 def _with_peoples_changes(query: Query, report: DraftRevision, latest: Draft) -> Draft:
     """The pass's wording goes, except in the sections where a person worked too. Its verdicts stay."""
     steps = pairwise(query.revisions.filter(number__gte=report.number))
-    by_hand = [(a.draft, b.draft) for a, b in steps if b.author_id and b.kind != Kind.EXCLUDE]
+    by_hand = [(a.draft, b.draft) for a, b in steps if b.kind in (Kind.EDIT, Kind.LOCK, Kind.UNDO, Kind.RESTORE)]
     touched = {s.id for a, b in by_hand for s in (*a.sections, *b.sections) if a.section(s.id) != b.section(s.id)}
     order = [section.id for draft in (latest, report.draft) for section in draft.sections]
     if all([s.id for s in a.sections] == [s.id for s in b.sections] for a, b in by_hand):

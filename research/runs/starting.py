@@ -8,10 +8,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from research.audit import actor
 from research.engine import caps
 from research.engine.admission import admit
 from research.engine.endpoints import tariffs
 from research.engine.leases import LEASE
+from research.engine.limits import expect_may_spend
 from research.method.budget import fit_to_cap
 from research.method.options import Options
 from research.method.state import Progress
@@ -123,7 +125,12 @@ def begin_pass(query: Query, kind: str, options: Options, progress: Progress, li
         raise Refused(f"A cap on money is from {LEAST_COST} to {MOST_COST:,}. Give an amount in that range.")
     if limits.max_cost is not None and not tariffs().main.is_known:
         raise Refused(_("A cap on money needs the model's prices. An admin enters them on the settings page."))
-    research_pass = Pass(query=query, kind=kind, progress_data=progress.model_dump(mode="json"), **asdict(limits))
+    payer = actor() or query.owner
+    if kind not in (Pass.Kind.CHECK, Pass.Kind.MEND):  # a person's edit is kept, and its check waits
+        expect_may_spend(payer)
+    research_pass = Pass(
+        query=query, kind=kind, payer=payer, progress_data=progress.model_dump(mode="json"), **asdict(limits)
+    )
     if (tokens := caps.tokens_left(research_pass)) is not None:
         options = fit_to_cap(options, tokens)
     research_pass.options_data = options.model_dump(mode="json")

@@ -1,5 +1,6 @@
 """Marks a revision approved. Revisions are never edited, so later work can only add others beside it."""
 
+from research.audit import Action, record
 from research.engine.status import locked
 from research.models import Approval, DraftRevision, User, Withdrawal
 from research.reports.frame import Frame
@@ -10,6 +11,8 @@ def approve(revision: DraftRevision, approver: User) -> Approval:
     with locked(revision.query_id) as query:
         revision.query = query
         frame = Frame(query, revision)
+        if not frame.approval:
+            record(Action.APPROVED, query.pk, by=approver, revision=revision.number)
         return frame.approval or query.approvals.create(revision=revision, approver=approver, **frame.freeze())
 
 
@@ -19,3 +22,4 @@ def withdraw_approval(revision: DraftRevision, withdrawer: User) -> None:
             people = {"approver": str(approval.approver or ""), "withdrawer": withdrawer.email}
             Withdrawal.objects.create(revision=revision, approved=approval.created, **people)
             approval.delete()
+            record(Action.APPROVAL_WITHDRAWN, query.pk, by=withdrawer, revision=revision.number)

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from research.audit import Action, record
 from research.models import Installation, Invitation, Team, User
 from research.models.installation import Inviters
 from research.models.teams import TeamRole
@@ -36,6 +37,7 @@ def invite(inviter: User, email: str, team: Team | None = None, role: str = Team
             % {"email": email}
         )
     Invitation.objects.filter(email=email, team=team).delete()
+    record(Action.INVITED, by=inviter, person=email, team=team, role=team and role)
     return _issue(inviter=inviter, email=email, team=team, role=role, opens_account=is_new)
 
 
@@ -53,6 +55,7 @@ def choose_inviters(inviters: str) -> None:
         Invitation.objects.filter(inviter__is_admin=False).update(opens_account=False)
     installation.inviters = inviters
     installation.save(update_fields=["inviters"])
+    record(Action.SETTINGS_CHANGED, inviters=inviters)
 
 
 def _is_trusted(inviter: User) -> bool:
@@ -94,6 +97,7 @@ def sign_up(invitation: Invitation, email: str, password: str) -> User:
     if User.objects.filter(email=email).exists():
         raise Refused(_("%(email)s has an account already. Sign in, or use another address.") % {"email": email})
     user = User.objects.create_user(email, password, is_admin=invitation.is_for_first_admin)
+    record(Action.ACCOUNT_MADE, by=user, person=user)
     _add_to_team(invitation, user)
     return user
 
@@ -123,3 +127,4 @@ def _use_up(invitation: Invitation) -> None:
 def _add_to_team(invitation: Invitation, user: User) -> None:
     if invitation.team:
         invitation.team.memberships.get_or_create(user=user, defaults={"role": invitation.role})
+        record(Action.JOINED, by=user, team=invitation.team, role=invitation.role)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from research.audit import Action, record
 from research.models import DraftRevision, Query, ShareLink
 from research.refusal import Refused
 
@@ -26,13 +27,15 @@ def create_link(
         raise Refused(_("A link lasts from 1 to %(most)d days, or until it is revoked.") % {"most": LONGEST_DAYS})
     if follow and revision is not None:
         raise Refused(_("A link is either pinned to a revision or follows the latest. Choose one."))
-    return query.links.create(
+    link = query.links.create(
         revision=None if follow else _to_pin(query, revision),
         expires=timezone.now() + timedelta(days=days) if days else None,
         shows_comments=comments,
         shows_revisions=revisions,
         shows_files=files,
     )
+    record(Action.LINK_MADE, query.pk, link=link.pk, days=days)
+    return link
 
 
 def _to_pin(query: Query, number: int | None) -> DraftRevision:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from research import events
 from research.access import teammates_of
+from research.audit import Action, record
 from research.models import Membership, Share, Team, User
 from research.models.teams import TeamRole
 from research.refusal import Refused
@@ -33,6 +34,7 @@ def set_role(membership: Membership, role: str) -> None:
         if role == TeamRole.VIEWER:
             _leave_collections(membership)
         Membership.objects.filter(pk=membership.pk).update(role=role)
+        record(Action.ROLE_CHANGED, person=membership.user, team=membership.team, role=role)
 
 
 def remove_member(membership: Membership) -> None:
@@ -40,6 +42,7 @@ def remove_member(membership: Membership) -> None:
         _step_down(membership)
         _leave_collections(membership)
         membership.delete()
+        record(Action.MEMBER_REMOVED, person=membership.user, team=membership.team)
 
 
 def delete_team(team: Team) -> None:
@@ -47,6 +50,7 @@ def delete_team(team: Team) -> None:
     with _changing(team, list(User.objects.filter(memberships__team=team))):
         owners = _owners_of(team)
         team.collections.filter(is_joint=True).exclude(owner__in=owners).update(owner=owners.first())
+        record(Action.TEAM_DELETED, team=team)
         team.delete()
 
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from research import events
 from research.access import teammates_of, teams_of
+from research.audit import Action, record
 from research.models import Query, Share, User
 from research.refusal import Refused
 
@@ -29,6 +30,10 @@ def share_with_member(query: Query, maker: User, email: str, role: str = Share.L
 @transaction.atomic
 def revoke(query: Query, share_id: UUID) -> bool:
     """Ends a share or a link, on open pages too. Says whether there was one."""
+    for share in query.shares.filter(pk=share_id):
+        record(Action.UNSHARED, query.pk, team=share.team, person=share.user)
+    if query.links.filter(pk=share_id).exists():
+        record(Action.UNSHARED, query.pk, link=share_id)
     count = query.shares.filter(pk=share_id).delete()[0] + query.links.filter(pk=share_id).delete()[0]
     transaction.on_commit(lambda: events.look_again(query.pk))
     return bool(count)
@@ -39,4 +44,5 @@ def _share(query: Query, maker: User, role: str, **reader: Any) -> Share:
     if role not in Share.Level.values:
         raise Refused(_("A report is shared with the role “viewer” or “editor”."))
     transaction.on_commit(lambda: events.look_again(query.pk))
+    record(Action.SHARED, query.pk, by=maker, team=reader.get("team"), person=reader.get("user"), role=role)
     return query.shares.update_or_create(defaults={"role": role, "maker": maker}, **reader)[0]

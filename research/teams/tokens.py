@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from research.audit import Action, record
 from research.models import ApiToken, User
 from research.teams.secrets import digest_of, new_secret
 
@@ -14,6 +15,7 @@ _NOTE_USE_EVERY = timedelta(minutes=5)  # so that reading through the API seldom
 def issue_token(user: User, name: str) -> str:
     secret = _PREFIX + new_secret()
     user.api_tokens.create(name=name, digest=digest_of(secret), ending=secret[-4:])
+    record(Action.TOKEN_MADE, person=user)
     return secret
 
 
@@ -28,4 +30,6 @@ def user_for_token(secret: str) -> User | None:
 
 
 def revoke_token(user: User, token_id: int) -> bool:
-    return bool(user.api_tokens.filter(pk=token_id).delete()[0])
+    if found := bool(user.api_tokens.filter(pk=token_id).delete()[0]):
+        record(Action.TOKEN_REVOKED, person=user)
+    return found

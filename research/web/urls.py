@@ -5,6 +5,7 @@ from research.web.sharing.urls import socket_patterns as link_sockets
 
 _FEATURES = (
     "accounts",
+    "administration",
     "asking",
     "comments",
     "compare",

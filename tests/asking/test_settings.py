@@ -12,7 +12,7 @@ KEY = "sk-kept-secret"
 
 @pytest.fixture
 def typed(standins):
-    return {"base_url": f"{standins.url}/v1", "model": "main", "max_model_calls": 8, "max_runs_per_person": 0}
+    return {"base_url": f"{standins.url}/v1", "model": "main", "max_model_calls": 8}
 
 
 def test_only_an_admin_gets_in(signed_in, typed):

@@ -87,7 +87,7 @@ def test_purging_leaves_no_row_of_the_report(owner, standins):
     wait(UNDO_PERIOD)
     assert purge() == 1
     left = {model.__name__ for model in apps.get_app_config("research").get_models() if model.objects.exists()}
-    assert left <= {"User", "Installation", "Pace", "Heartbeat"}
+    assert left <= {"User", "Installation", "Pace", "Heartbeat", "LogEntry", "Spending"}
 
 
 def test_purging_keeps_the_texts_that_something_else_holds(owner, report):

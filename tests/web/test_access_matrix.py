@@ -78,6 +78,16 @@ RULES = {
     "settings/": {"GET": ADMIN, "POST": ADMIN},
     "settings/models/": {"POST": ADMIN},
     "settings/try/": {"POST": ADMIN},
+    "accounts/limits/": {"GET": ACCOUNT},
+    "admin/": {"GET": ADMIN},
+    "admin/accounts/<account_id>/": {"GET": ADMIN, "POST": ADMIN},
+    "admin/accounts/<account_id>/delete/": {"POST": ADMIN},
+    "admin/accounts/<account_id>/limits/": {"GET": ADMIN, "POST": ADMIN},
+    "admin/limits/": {"GET": ADMIN, "POST": ADMIN},
+    "admin/limits/teams/<limited_id>/": {"GET": ADMIN, "POST": ADMIN},
+    "admin/log/": {"GET": ADMIN},
+    "admin/runs/": {"GET": ADMIN},
+    "admin/runs/<run_id>/stop/": {"POST": ADMIN},
     "usage/": {"GET": ADMIN},
     "usage/queue/": {"GET": ADMIN},
     "documents/": {"GET": ACCOUNT, "POST": ACCOUNT},
@@ -279,6 +289,8 @@ def team_values(owner, team):
     return {
         "outline_id": team.outlines.create(name="Board papers").pk,
         "team_id": team.pk,
+        "limited_id": team.pk,
+        "account_id": owner.pk,
         "member_id": team.memberships.get(role="viewer").pk,
         "secret": invite(User.objects.get(is_admin=True), "new@example.com", team).split("/")[2],
         "invitation_id": Invitation.objects.get().pk,
@@ -299,6 +311,7 @@ def report_values(owner, team, query):
     number = query.report.number
     return {
         "query_id": query.pk,
+        "run_id": query.pk,
         "number": number,
         "entry": entry,
         "said_id": query.exchanges.get().answer.claims[0].id,
@@ -362,7 +375,9 @@ def test_every_route_lets_in_only_those_whom_its_rule_names(world, monkeypatch):
             if who not in allowed and response.wrote:
                 faults.append(f"{method} /{route} as {who} changed something")
             is_stranger = who not in VIEWER and not (who in allowed and allowed == HOLDER)
-            if is_stranger and any(word in response.text for word in PRIVATE_WORDS):
+            knows_teams = who in ADMIN and route.startswith("admin/")  # by name, so as to limit them
+            text = response.text.replace("Energy", "") if knows_teams else response.text
+            if is_stranger and any(word in text for word in PRIVATE_WORDS):
                 faults.append(f"{method} /{route} as {who} shows something private")
     assert not faults, "\n".join(faults)
 

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from research import events
 from research.access import Visitor, visible_queries
+from research.audit import Action, record
 from research.models import Status, User
 from research.teams.addresses import full_url
 
@@ -35,6 +36,7 @@ class Adapter(DefaultAccountAdapter):
         if user.has_usable_password():
             user.api_tokens.all().delete()
         super().set_password(user, password)
+        record(Action.PASSWORD_SET, by=user)
         _stop_streaming_to(user)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.debug import sensitive_post_parameters
 
+from research.audit import Action, record
 from research.engine.endpoints import configured_endpoints, set_by_environment
 from research.llm import services
 from research.llm.client import Client
@@ -27,6 +28,7 @@ def model_settings(request: HttpRequest) -> HttpResponse:
     form = InstallationForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         form.save()
+        record(Action.SETTINGS_CHANGED, fields=", ".join(form.changed_data) or None)
         messages.success(request, _("Saved. The next model call uses these settings."))
         return redirect("model_settings")
     endpoints = configured_endpoints()

@@ -46,12 +46,6 @@ class InstallationForm(forms.ModelForm):
     max_model_calls = forms.IntegerField(
         label=_("Model calls at once"), min_value=1, max_value=10_000, help_text=_("Over all runs and workers.")
     )
-    max_runs_per_person = forms.IntegerField(
-        label=_("Runs at once for each person"),
-        min_value=0,
-        max_value=10_000,
-        help_text=_("Further ones queue. 0 is no limit."),
-    )
 
     class Meta:
         model = Installation
@@ -62,7 +56,6 @@ class InstallationForm(forms.ModelForm):
             "context_tokens",
             *_PRICES,
             "max_model_calls",
-            "max_runs_per_person",
         )
         labels = {"base_url": _("Base URL"), "model": _("Model"), "fast_model": _("Fast model")}
         help_texts = {

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from research.access import Role, Visitor, owns, teams_of, visible_collections
+from research.audit import Action, record
 from research.documents.rights import Rights, decides_audience, rights_to
 from research.library.deleting import erase_collection
 from research.models import Collection, Team, Upload
@@ -46,7 +47,7 @@ def collections(request: HttpRequest) -> HttpResponse:
     given = request.POST if request.method == "POST" else None
     form = CollectionForm(request.user, given, instance=Collection(owner=person(request)))
     if form.is_valid():
-        return redirect(form.save())
+        return _save(form)
     rows = visible_collections(request.user).select_related("team").order_by("name")
     counted = rows.annotate(
         ready=Count("uploads", filter=Q(uploads__state=Upload.State.READY)),
@@ -72,7 +73,7 @@ def change(request: HttpRequest, collection_id: UUID) -> HttpResponse:
     )
     if form.is_valid():
         form.instance.is_attachment = False
-        return redirect(form.save())
+        return _save(form)
     return _page(request, rights_to(request.user, collection_id), form)
 
 
@@ -85,6 +86,13 @@ def delete(request: HttpRequest, collection_id: UUID) -> HttpResponse:
     erase_collection(doomed)
     messages.success(request, _("“%(name)s” is deleted. Reports keep what they quoted.") % {"name": doomed.name})
     return redirect("collections")
+
+
+def _save(form: CollectionForm) -> HttpResponse:
+    saved = form.save()
+    if "team" in form.changed_data:
+        record(Action.COLLECTION_SHARED, collection=saved.pk, team=saved.team)
+    return redirect(saved)
 
 
 def _page(request: HttpRequest, rights: Rights, form: CollectionForm) -> HttpResponse:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from research.access import Role
+from research.audit import Action, record
 from research.documents.corrections import correct, corrections_of
 from research.documents.originals import download, has_original
 from research.documents.rights import rights_to
@@ -56,7 +57,9 @@ def details(request: HttpRequest, collection_id: UUID, upload_id: int) -> HttpRe
 @require_safe
 def original(request: HttpRequest, collection_id: UUID, upload_id: int) -> HttpResponseBase:
     upload = get_object_or_404(rights_to(request.user, collection_id).collection.uploads, pk=upload_id)
-    return download(upload.digest, upload.name)
+    response = download(upload.digest, upload.name)
+    record(Action.DOWNLOADED, collection=collection_id, file=upload_id)
+    return response
 
 
 def _save(request: HttpRequest, upload: Upload) -> None:

@@ -4,6 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
 from research.access import Access, editable_collections
+from research.audit import Action, record
 from research.documents.originals import download, has_original, original_path
 from research.documents.rights import may_see_whole
 from research.drafts.draft import Draft
@@ -56,7 +57,9 @@ def picture(request: HttpRequest, access: Access, source_id: int, page: int) -> 
 @report_view()
 def original(request: HttpRequest, access: Access, source_id: int) -> HttpResponseBase:
     shown = _with_original(request, access.query, source_id)
-    return download(shown.original, shown.file_name)
+    response = download(shown.original, shown.file_name)
+    record(Action.DOWNLOADED, access.query.pk, source=source_id)
+    return response
 
 
 def _stored(query: Query, source_id: int) -> Source:
