@@ -112,11 +112,16 @@ def _expect_readable(request: Call, entry: int) -> None:
     get_object_or_404(request.query.exchanges, number=entry)
 
 
-def _result(query_id: UUID, entry: int, *, wait: bool = False) -> dict[str, Any]:
+def wait_while_busy(**which_passes: object) -> None:
     deadline = time.monotonic() + LONGEST_WAIT
-    busy = Pass.objects.filter(query=query_id, exchange__number=entry, status__in=(Status.QUEUED, Status.RUNNING))
-    while wait and time.monotonic() < deadline and busy.exists():
+    busy = Pass.objects.filter(**which_passes, status__in=(Status.QUEUED, Status.RUNNING))
+    while time.monotonic() < deadline and busy.exists():
         release_connection()
         time.sleep(_POLL_SECONDS)
+
+
+def _result(query_id: UUID, entry: int, *, wait: bool = False) -> dict[str, Any]:
+    if wait:
+        wait_while_busy(query=query_id, exchange__number=entry)
     said = Conversation(Query.objects.get(pk=query_id))
     return said.as_json(said.exchanges[entry - 1])

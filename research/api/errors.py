@@ -22,7 +22,7 @@ def answers(shape: Any, status: int = 200) -> dict[Any, Any]:
 
 
 def explain(request: HttpRequest, error: Any) -> HttpResponse:
-    status, detail = _status_and_detail(error)
+    status, detail = status_and_detail(error)
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
     return JsonResponse({"detail": detail}, status=status, headers=headers)
 
@@ -31,7 +31,7 @@ _OF_FORMS = (MultiPartParserError, TooManyFieldsSent, TooManyFilesSent)
 EXPLAINED = (HttpError, ValidationError, Http404, PermissionDenied, RequestDataTooBig, Refused, *_OF_FORMS)
 
 
-def _status_and_detail(error: Exception) -> tuple[int, str]:
+def status_and_detail(error: Exception) -> tuple[int, str]:
     match error:
         case AuthenticationError():
             return 401, "Send a valid token as “Authorization: Bearer TOKEN”. Make one under You › API tokens."

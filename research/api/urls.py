@@ -5,6 +5,7 @@ from ninja.operation import Operation
 from research.api import conversation, documents, edits, house, library, results, review, shares, steering
 from research.api.errors import EXPLAINED, explain
 from research.api.guards import VIEWER
+from research.api.mcp.view import endpoint
 
 
 class RedraftAPI(NinjaAPI):
@@ -26,4 +27,4 @@ for subject in (library, results, steering, conversation, edits, review, shares,
 for error in EXPLAINED:
     api.add_exception_handler(error, explain)
 
-urlpatterns = [path("api/v1/", api.urls)]
+urlpatterns = [path("api/v1/", api.urls), path("mcp", endpoint, name="mcp")]

@@ -12,9 +12,10 @@ from django.http import HttpResponse
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
+from research.api.mcp.tools import TOOLS
 from research.documents.originals import keep_bytes
 from research.engine.health import Health
-from research.models import Collection, Invitation, Query, Source, User, WordTemplate
+from research.models import Collection, Invitation, Pass, Query, Source, User, WordTemplate
 from research.runs.steering import conversation
 from research.teams.invitations import invite
 from research.teams.links import create_link
@@ -22,6 +23,7 @@ from research.teams.sharing import share_with_team
 from research.teams.tokens import issue_token
 from research.web.urls import socket_patterns
 from tests.driving import research, work
+from tests.mcp_server.assistant import Assistant
 from tests.teams.cast import client_of, new_team, new_user, socket_of
 
 OWNER = frozenset({"owner"})
@@ -212,6 +214,16 @@ RULES = {
     f"{API}/shares/<share_id>": {"DELETE": OWNER},
 }
 SOCKETS = {f"ws/{REPORT}": VIEWER, "ws/s/<token>/": HOLDER}
+MCP_TOOLS = {
+    "search_library": (ACCOUNT, {}),
+    "list_collections": (ACCOUNT, {}),
+    "start_research": (ACCOUNT, {"question": "Should we plant trees?"}),
+    "follow_research": (VIEWER, {"id": None}),
+    "cancel_research": (EDITOR, {"id": None}),
+    "read_report": (VIEWER, {"id": None}),
+    "ask_report": (EDITOR, {"id": None, "question": "Why?"}),
+    "read_answer": (VIEWER, {"id": None, "number": 1}),
+}
 
 CASES = [(route, method, allowed) for route, rule in RULES.items() for method, allowed in rule.items()]
 QUERY_STRINGS = {f"{API}/diff": "?old=1&new=2", f"{API}/export": "?format=md"}
@@ -360,7 +372,8 @@ def as_seen(response):
 
 
 def test_every_route_and_socket_has_its_rule():
-    assert set(routes_in(get_resolver().url_patterns)) == set(RULES)
+    assert set(routes_in(get_resolver().url_patterns)) == {*RULES, "mcp"}
+    assert set(TOOLS) == set(MCP_TOOLS)
     assert set(routes_in(socket_patterns)) == set(SOCKETS)
 
 
@@ -432,6 +445,29 @@ def test_forms_need_their_csrf_token_and_the_api_takes_no_cookie(world, owner):
             assert browser.generic(method, path).status_code == 401, (method, route)
         elif method != "GET":
             assert "403_csrf.html" in [template.name for template in browser.generic(method, path).templates], route
+
+
+def test_every_mcp_tool_lets_in_only_those_whom_its_rule_names(world):
+    def call(assistant, tool, arguments, query_id):
+        with transaction.atomic():
+            if tool == "cancel_research":
+                Pass.objects.filter(kind=Pass.Kind.ASK).update(status="running")
+            with connection.execute_wrapper(writes := Writes()):
+                result = assistant.result(tool, **arguments | ({"id": str(query_id)} if "id" in arguments else {}))
+            transaction.set_rollback(True)
+        return result, writes
+
+    for who, user in world.people.items():
+        assistant = Assistant(user)
+        for tool, (allowed, arguments) in MCP_TOOLS.items():
+            result, writes = call(assistant, tool, arguments, world.values["query_id"])
+            assert result.is_error == (who not in allowed), (tool, who, result)
+            assert not writes or (who in allowed and TOOLS[tool].effect != "reads"), (tool, who)
+            assert who in VIEWER or not any(word in str(result) for word in PRIVATE_WORDS), (tool, who)
+            if who not in VIEWER | allowed:
+                assert result == call(assistant, tool, arguments, uuid4())[0], (tool, who)
+    for who in ANYONE:  # a cookie or a link is no token
+        assert outcome(world.ask(who, "POST", "mcp"), "POST") == "sign in"
 
 
 @pytest.mark.django_db(transaction=True)

@@ -4,8 +4,10 @@ from urllib.parse import urlsplit
 
 from django import template
 from django.conf import settings
+from django.urls import reverse
 
 from research.models import User
+from research.teams.addresses import full_url
 
 register = template.Library()
 
@@ -18,6 +20,11 @@ def sends_mail() -> bool:
 @register.simple_tag
 def has_accounts() -> bool:
     return User.objects.exists()
+
+
+@register.simple_tag(takes_context=True)
+def whole_url(context: template.Context, name: str) -> str:
+    return full_url(reverse(name), context["request"])
 
 
 @register.filter
