@@ -133,6 +133,12 @@ def test_says_so_when_there_is_nothing_to_compare(history, signed_in):
     assert "only one revision" in signed_in.get(f"/reports/{history(draft()).pk}/compare/", follow=True).text
 
 
+def test_a_finished_run_opens_on_its_first_draft_beside_its_report(history, signed_in):
+    query = history(draft(), draft())
+    add_revision(Query.objects.get(), draft(), "report")
+    assert signed_in.get(f"/reports/{query.pk}/compare/").url.endswith("/compare/1/3/")
+
+
 def test_an_open_page_is_sent_longer_controls_for_the_same_pair(history, signed_in):
     query = history(draft(), draft())
     url = f"/reports/{query.pk}/compare/1/2/?known=2"

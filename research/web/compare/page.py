@@ -11,11 +11,13 @@ from research.web.guards import report_view
 
 @report_view()
 def latest(request: HttpRequest, access: Access) -> HttpResponse:
-    """Opens on the last thing that happened: a whole follow-up or refresh, or else one revision."""
+    """Opens on the last thing that happened: a whole run, follow-up or refresh, or else one revision."""
     query = access.query
     if query.latest is None:
         return render(request, "compare/empty.html", {"access": access, "query": query, "tab": "compare"})
     new, base = query.latest.number, query.current_pass.base_revision
+    if not base and query.latest.kind == query.latest.Kind.REPORT:
+        base = 1  # a report mostly has the words of the revision before it
     old = base if base and not (query.latest.author_id or query.current_pass.converses) else max(1, new - 1)
     return redirect("compare", query.pk, old, new)
 
