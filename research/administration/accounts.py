@@ -16,7 +16,7 @@ from research.administration.handover import erase_unshared, hand_over
 from research.administration.runs import pause_runs_of
 from research.audit import Action, actor, record
 from research.library.deleting import purge
-from research.models import Collection, Query, User
+from research.models import Approval, Collection, Query, User
 from research.refusal import Refused
 
 
@@ -82,6 +82,7 @@ def delete(user: User, heir: User | None, *, erases_unshared: bool = False) -> N
     with transaction.atomic():
         handed = hand_over(user, heir) if heir else {}
         record(Action.ACCOUNT_DELETED, None, by=None, person=user, heir=heir, **handed)
+        Approval.objects.filter(approver=user).update(former_approver=user.email)
         user.delete()
     if erases_unshared:
         purge()

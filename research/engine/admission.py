@@ -16,6 +16,9 @@ PAYER_DISABLED = Message("payer_disabled", "Paused, as the account that started 
 
 def admit(research_pass: Pass) -> None:
     """Sets a pass running, unless a limit holds it back. The caller holds the query's lock."""
+    if not research_pass.payer_id and research_pass.query.owner_id:  # its payer's account was deleted
+        research_pass.payer_id = research_pass.query.owner_id
+        research_pass.save(update_fields=["payer"])
     payer = User.objects.select_for_update(no_key=True).filter(pk=research_pass.payer_id or 0).first()
     teams = Team.objects.select_for_update(no_key=True, of=["self"]).filter(memberships__user=research_pass.payer_id)
     held_to = limits.allowances([payer], list(teams.order_by("pk"))) if payer else []

@@ -120,7 +120,7 @@ def who_can_raise() -> str:
     admins = User.objects.filter(is_admin=True, is_active=True).order_by("pk").values_list("email", flat=True)
     return Message(
         "who_raises_limits",
-        "An admin can raise limits, under Admin › Limits: %(admins)s",
+        "An admin (%(admins)s) can raise limits, under Admin › Limits.",
         admins=", ".join(admins[:_ADMINS_NAMED]) or "redraft limits",
     )
 

@@ -29,6 +29,7 @@ class Approval(models.Model):
     query = models.ForeignKey("Query", models.CASCADE, related_name="approvals")
     revision = models.OneToOneField("DraftRevision", models.CASCADE, related_name="approval")
     approver = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
+    former_approver = models.EmailField(blank=True)  # once that account is deleted
     # What an export takes from the query rather than the revision, as it stood at the approval.
     title = models.CharField(max_length=300)
     answer = models.TextField(blank=True)
@@ -38,6 +39,10 @@ class Approval(models.Model):
 
     def __str__(self) -> str:
         return f"Approval of {self.revision}"
+
+    @property
+    def signer(self) -> str:
+        return str(self.approver or self.former_approver)
 
 
 class Withdrawal(models.Model):

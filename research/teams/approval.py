@@ -19,7 +19,7 @@ def approve(revision: DraftRevision, approver: User) -> Approval:
 def withdraw_approval(revision: DraftRevision, withdrawer: User) -> None:
     with locked(revision.query_id) as query:
         if approval := query.approvals.filter(revision=revision).first():
-            people = {"approver": str(approval.approver or ""), "withdrawer": withdrawer.email}
+            people = {"approver": approval.signer, "withdrawer": withdrawer.email}
             Withdrawal.objects.create(revision=revision, approved=approval.created, **people)
             approval.delete()
             record(Action.APPROVAL_WITHDRAWN, query.pk, by=withdrawer, revision=revision.number)

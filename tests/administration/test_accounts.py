@@ -11,6 +11,7 @@ from research.engine import sweeper
 from research.models import Collection, Invitation, LogEntry, Query, Source, User
 from research.refusal import Refused
 from research.runs import control
+from research.teams.approval import approve
 from research.teams.comments import add_comment
 from research.teams.invitations import invite
 from research.teams.links import create_link
@@ -72,6 +73,7 @@ def test_deleting_hands_over_reports_and_keeps_a_teams_documents_within_it(as_ad
     query.sources.update(kind=Source.Kind.FILE, collection=teams)
     share_with_team(query, owner, team.pk)
     add_comment(query.report, query.report.draft.claims[0].id, owner, "Sure?")
+    approve(query.report, owner)
     link = create_link(query).get_absolute_url()
 
     assert (
@@ -84,7 +86,7 @@ def test_deleting_hands_over_reports_and_keeps_a_teams_documents_within_it(as_ad
     assert (inherited.is_owner, inherited.sees_notes) == (True, False)
     with pytest.raises(Refused):
         expect_may_direct(outsider, inherited.query)
-    assert client_of(viewer).get(query.get_absolute_url()).status_code == 200
+    assert f"Approved by {owner.email}" in client_of(viewer).get(query.get_absolute_url()).text
     assert (query.comments.get().text, client_of(None).get(link).status_code) == ("Sure?", 404)
     details = LogEntry.objects.get(action="account_deleted").details
     assert details == {"person": owner.email, "heir": outsider.email, "reports": 1, "collections": 1}

@@ -6,8 +6,11 @@ import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
+from research.administration import accounts
 from research.administration.limiting import set_limits, written
 from research.engine import limits, sweeper
+from research.engine.admission import go_on
+from research.engine.status import locked
 from research.library import deleting
 from research.models import Installation, Job, Pass, Query, Spending, User
 from research.refusal import Refused
@@ -129,6 +132,15 @@ def test_an_editor_pays_for_their_own_question_and_cannot_spend_the_owners_allow
     assert (spent(owner)[0], spent(editor)[0]) == (before, asked.tokens)
     set_limits(editor, {"tokens": str(asked.tokens)})
     assert ask().status_code == 409
+
+
+def test_a_plan_that_a_deleted_person_left_waiting_is_researched_within_the_heirs_limits(owner, outsider):
+    query = work(begin(owner, review_plan=True))
+    accounts.delete(owner, outsider)
+    set_limits(outsider, {"tokens": "0"})
+    with locked(query.pk) as waiting:
+        go_on(waiting.current_pass)
+    assert (statuses(query), query.passes.get().payer) == (["paused"], outsider)
 
 
 def test_at_the_limit_a_report_can_still_be_changed_and_exported(owner):

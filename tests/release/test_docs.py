@@ -43,7 +43,8 @@ def test_the_reference_has_every_command_with_its_arguments_and_no_other(argumen
 def test_the_reference_names_the_choices(arguments):
     rows = PAGES[ROOT / "docs/commands.md"].splitlines()
     for flag, about in (argument for taken in arguments.values() for argument in taken.items()):
-        named = {word for row in rows if row.startswith(f"| `{flag} ") for word in re.findall(r"`([\w-]+)`", row)}
+        start = f"| `{flag} " if flag.startswith("-") else ""  # a positional argument's are in the text
+        named = {word for row in rows if row.startswith(start) for word in re.findall(r"`([\w-]+)`", row)}
         choices = {choice for choice in about if not choice.startswith("(")}
         assert choices <= named or flag in ("--region", "--against"), flag  # these take a country and an arm
 
