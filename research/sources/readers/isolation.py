@@ -88,6 +88,7 @@ def _run(data: bytes, name: str, progress: _Progress) -> None:
         request.writelines([json.dumps([name, done, failed, progress.seconds_left]).encode(), b"\n", data])
         request.seek(0)
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[3]), *sys.path[1:]])}
+        environment["MALLOC_MMAP_THRESHOLD_"] = "1000000"  # or glibc keeps OCR's large buffers after they are freed
         with subprocess.Popen(CHILD, stdin=request, stdout=reply, stderr=subprocess.DEVNULL, env=environment) as child:
             try:
                 _watch(child, reply, progress)
