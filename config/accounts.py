@@ -5,7 +5,6 @@ import os
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 

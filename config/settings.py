@@ -13,6 +13,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config.accounts import *  # noqa: F403
 from config.datadir import secret_key_in
+from config.sso import *  # noqa: F403
+from config.sso import REDRAFT_OIDC_CLIENT_SECRET
 
 env = environ.Env()
 _SITE = re.compile(r"https?://([\w.-]+|\[[\da-fA-F:.]+\])(:\d+)?(/[\w~-][\w.~-]*)*", re.ASCII)
@@ -138,6 +140,8 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "ninja",
 ]
 MIDDLEWARE = [
@@ -245,7 +249,7 @@ LANGUAGE_COOKIE_SECURE = REDRAFT_URL.startswith("https://")
 TIME_ZONE = _time_zone("REDRAFT_TIME_ZONE")
 
 _KEYS: tuple[str, ...] = (SECRET_KEY, OPENAI_API_KEY, REDRAFT_JUDGE_API_KEY, BRAVE_API_KEY, TAVILY_API_KEY)
-_KEYS += (OPENALEX_API_KEY, NCBI_API_KEY, urlsplit(REDRAFT_PROXY).password or "")
+_KEYS += (OPENALEX_API_KEY, NCBI_API_KEY, REDRAFT_OIDC_CLIENT_SECRET, urlsplit(REDRAFT_PROXY).password or "")
 _SECRETS = (*_KEYS, _DATABASE.get("PASSWORD", ""))
 LOGGING = {
     "version": 1,

@@ -8,7 +8,7 @@ from research.sources.web.search import new_gates
 from research.tools import rests
 from tests.standins.server import StandIns
 
-pytest_plugins = ["tests.processes", "tests.chromium"]
+pytest_plugins = ["tests.processes", "tests.chromium", "tests.openid.provider"]
 
 
 @pytest.fixture

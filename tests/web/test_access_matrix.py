@@ -41,6 +41,8 @@ TEAM, COLLECTION = "teams/<team_id>/", "documents/<collection_id>/"
 RULES = {
     "accounts/login/": {"GET": ANYONE, "POST": ANYONE},
     "accounts/logout/": {"GET": ANYONE, "POST": ANYONE},
+    "accounts/sso/": {"GET": ANYONE},
+    "accounts/sso/callback/": {"GET": ANYONE},
     "accounts/inactive/": {"GET": ANYONE},
     "accounts/signup/": {"GET": ANYONE, "POST": ANYONE},
     "accounts/password/change/": {"GET": ACCOUNT, "POST": ACCOUNT},

@@ -10,6 +10,7 @@ from research.management.base import RedraftCommand, prepare_database
 from research.models import Heartbeat
 from research.operations import diagnosis
 from research.operations.diagnosis import Result
+from research.operations.sso_diagnosis import try_sso
 from research.operations.trial_run import try_run
 from research.operations.web_diagnosis import try_web
 from research.tools.rests import end_rest
@@ -40,6 +41,8 @@ def _examine(*, is_full: bool) -> Iterator[tuple[str, Result]]:
     if not settings.EMBEDDED and broker.is_fine and database.is_fine and not Heartbeat.alive().exists():
         broker = Result(True, f"{broker.message} No worker is running just now: start one with `redraft worker`.")
     yield "broker", broker
+    if settings.REDRAFT_OIDC_ISSUER:
+        yield "sign-in", try_sso()
     if database.is_fine or set_by_environment():
         yield from (("model", result) for result in diagnosis.try_models(configured_endpoints()))
     else:

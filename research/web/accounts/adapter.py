@@ -31,12 +31,12 @@ class Adapter(DefaultAccountAdapter):
         super().logout(request)
         _stop_streaming_to(user)
 
-    def set_password(self, user: User, password: str) -> None:
+    def set_password(self, user: User, password: str | None) -> None:
         """Whoever knew the old password may have made a token."""
         if user.has_usable_password():
             user.api_tokens.all().delete()
         super().set_password(user, password)
-        record(Action.PASSWORD_SET, by=user)
+        record(Action.PASSWORD_SET if password else Action.PASSWORD_ENDED, by=user)
         _stop_streaming_to(user)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:

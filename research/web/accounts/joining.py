@@ -1,6 +1,7 @@
 """The page that an invitation's link opens."""
 
 from allauth.account.utils import perform_login
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -13,6 +14,7 @@ from research.models import Invitation, User
 from research.refusal import Refused
 from research.teams import invitations
 from research.web.accounts.forms import SignUpForm
+from research.web.accounts.sso import ADMIN_LINK
 
 
 @never_cache
@@ -21,6 +23,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = invitations.open_invitation(secret)
     if invitation is None:
         return render(request, "accounts/spent_invitation.html", status=404)
+    if invitation.is_for_first_admin and settings.REDRAFT_OIDC_ISSUER:
+        request.session[ADMIN_LINK] = secret
     if isinstance(request.user, User) and not invitation.is_for_first_admin:
         return _accept(request, invitation, request.user)
     if User.objects.filter(email=invitation.email).exists():
@@ -42,14 +46,15 @@ def _accept(request: HttpRequest, invitation: Invitation, user: User) -> HttpRes
 
 def _sign_up(request: HttpRequest, invitation: Invitation) -> HttpResponse:
     form = SignUpForm(invitation, request.POST if request.method == "POST" else None)
-    if form.is_valid():
+    if settings.REDRAFT_PASSWORDS and form.is_valid():
         try:
             response: HttpResponse = perform_login(request, invitations.sign_up(invitation, **form.cleaned_data))
             _welcome(request, invitation)
             return response
         except Refused as refusal:
             form.add_error(None, str(refusal))
-    return render(request, "accounts/sign_up.html", {"invitation": invitation, "form": form})
+    after_sso = request.path if invitation.team else ""
+    return render(request, "accounts/sign_up.html", {"invitation": invitation, "form": form, "next": after_sso})
 
 
 def _welcome(request: HttpRequest, invitation: Invitation) -> None:

@@ -18,6 +18,16 @@ def sends_mail() -> bool:
 
 
 @register.simple_tag
+def sso_name() -> str:
+    return settings.REDRAFT_OIDC_NAME if settings.REDRAFT_OIDC_ISSUER else ""
+
+
+@register.simple_tag
+def has_passwords() -> bool:
+    return settings.REDRAFT_PASSWORDS
+
+
+@register.simple_tag
 def has_accounts() -> bool:
     return User.objects.exists()
 

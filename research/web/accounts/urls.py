@@ -1,7 +1,8 @@
 from allauth.account.urls import urlpatterns as allauth_patterns
 from django.urls import include, path
 
-from research.web.accounts import house, joining, language, teams, tokens
+from research.web.accounts import house, joining, language, sso, teams, tokens
+from research.web.accounts.passwords import only_with_passwords
 
 # Not allauth's page for changing an address: addresses are not verified, so anyone could take a colleague's.
 _ALLAUTH_PAGES = {
@@ -19,7 +20,9 @@ _ALLAUTH_PAGES = {
 _TEAM = "teams/<int:team_id>/"
 
 urlpatterns = [
-    path("accounts/", include([pattern for pattern in allauth_patterns if pattern.name in _ALLAUTH_PAGES])),
+    path("accounts/", include([only_with_passwords(page) for page in allauth_patterns if page.name in _ALLAUTH_PAGES])),
+    path("accounts/sso/", sso.start, name="sso"),
+    path("accounts/sso/callback/", sso.callback, name="sso_callback"),
     path("accounts/tokens/", tokens.listing, name="api_tokens"),
     path("accounts/tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke_token"),
     path("language/", language.choose, name="set_language"),
