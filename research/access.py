@@ -27,7 +27,12 @@ class Access:
 
     query: Query
     role: Role
-    sees_notes: bool = False  # the facts and variants of the research, which say more of a file than the report does
+    closed: frozenset[str] = frozenset({"everything"})  # see `closed_to`
+
+    @property
+    def sees_notes(self) -> bool:
+        """The questions, facts and variants of the research, which say more of a file than the report does."""
+        return not self.closed
 
     @property
     def may_edit(self) -> bool:
@@ -97,16 +102,27 @@ def access_to(user: Visitor, query_id: UUID, needs: Role = Role.VIEWER) -> Acces
         raise Http404
     if role < needs:
         raise PermissionDenied
-    return Access(query, role, sees_notes(user, query))
+    return Access(query, role, closed_to(user, query))
 
 
 def sees_notes(user: Visitor, query: Query) -> bool:
-    """Only the report's maker, and those who may see every file and report that it has read."""
-    files = query.sources.filter(kind=Source.Kind.FILE)
-    return (
-        made(user, query)
-        or not (files.exclude(collection__in=visible_collections(user)) | reports_closed_to(user, query)).exists()
-    )
+    """Only the report's maker, and those who may see all its collections and earlier reports."""
+    return not closed_to(user, query)
+
+
+def closed_to(user: Visitor | None, query: Query) -> frozenset[str]:
+    """Keys of the report's collections and earlier reports that this person may not see. None is the command line."""
+    if user is None or made(user, query):
+        return frozenset()
+    seen = visible_collections(user)
+    read = query.sources.filter(kind=Source.Kind.FILE).exclude(collection__in=seen) | reports_closed_to(user, query)
+    chosen = query.collections.exclude(pk__in=seen).values_list("pk", flat=True)
+    return frozenset([*map(str, chosen), *map(key_of, read.only("kind", "url", "collection", "query"))])
+
+
+def key_of(source: Source) -> str:
+    """Of a file or an earlier report. A file whose collection was deleted stands for itself."""
+    return source.url if source.kind == Source.Kind.REPORT else str(source.collection_id or source.pk)
 
 
 def reports_closed_to(user: Visitor, query: Query) -> QuerySet[Source]:

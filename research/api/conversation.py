@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Router
 from pydantic import BaseModel, Field
 
-from research.access import sees_notes
+from research.access import closed_to
 from research.api.errors import answers
 from research.api.fields import Given, Text, Words
 from research.api.guards import EDITOR, VIEWER, Call
@@ -74,9 +74,9 @@ def revise(request: Call, query_id: UUID, order: Order) -> Any:
 
 @router.get("/queries/{query_id}/conversation", response=answers(list[Exchange]), auth=VIEWER)
 def get_conversation(request: Call, query_id: UUID) -> Any:
-    """Empty if the run read files that have not been shared with you."""
-    said = Conversation(request.query)
-    return [said.as_json(each) for each in said.exchanges] if sees_notes(request.auth, request.query) else []
+    """Without the entries that could draw on files that have not been shared with you."""
+    said = Conversation(request.query, closed_to(request.auth, request.query))
+    return [said.as_json(each) for each in said.exchanges]
 
 
 @router.get("/queries/{query_id}/conversation/{entry}", response=answers(Exchange), auth=VIEWER)
@@ -107,9 +107,9 @@ def undo_revision(request: Call, query_id: UUID, entry: int) -> Any:
 
 
 def _expect_readable(request: Call, entry: int) -> None:
-    if not sees_notes(request.auth, request.query):
+    exchange = get_object_or_404(request.query.exchanges, number=entry)
+    if not exchange.research_pass.keeps_from(closed_to(request.auth, request.query)):
         raise PermissionDenied
-    get_object_or_404(request.query.exchanges, number=entry)
 
 
 def wait_while_busy(**which_passes: object) -> None:

@@ -11,15 +11,15 @@ from django.utils.translation import gettext as _
 from research.access import (
     Role,
     Visitor,
+    closed_to,
     editable_collections,
     made,
-    open_reports,
     owns,
     reports_closed_to,
     teams_of,
     visible_collections,
 )
-from research.models import Collection, Query, Source, User
+from research.models import Collection, Pass, Query, Source, User
 from research.refusal import Refused
 
 
@@ -36,18 +36,15 @@ def collections_of(query: Query) -> QuerySet[Collection]:
     return chosen.filter(pk__in=visible_collections(query.owner)) if query.owner else chosen
 
 
-def expect_may_direct(user: User | None, query: Query) -> None:
-    """Whoever says what the research looks for can have any part of its documents quoted."""
-    drawn_on = query.collections.all() if query.is_inherited else collections_of(query)  # its notes still hold them
-    if user and drawn_on.exclude(pk__in=visible_collections(user)).exists():
+def expect_may_direct(user: User | None, research_pass: Pass) -> None:
+    """Whoever says what a pass looks for can have any part of its documents quoted."""
+    if not research_pass.keeps_from(closed_to(user, research_pass.query)):
         raise Refused(
             _(
-                "This research reads documents that have not been shared with you, so you cannot direct it."
-                " Ask the report's owner to share their collection with your team."
+                "The research under way reads documents that have not been shared with you, so you cannot steer it."
+                " Ask a follow-up when it has ended."
             )
         )
-    if user and open_reports(query).filter(pk__in=reports_closed_to(user, query)).exists():
-        raise Refused(_("This research builds on a report that has not been shared with you, so you cannot direct it."))
 
 
 def may_see_whole(user: Visitor, source: Source) -> bool:

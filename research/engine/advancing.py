@@ -8,6 +8,7 @@ from research.connections import DATABASE_DOWN
 from research.engine import caps, exchanges
 from research.engine.broker import nudge
 from research.engine.calling import ConfiguredModel
+from research.engine.confining import confine
 from research.engine.status import save_progress, set_status
 from research.engine.tool_tasks import TOOL_TASKS
 from research.engine.versions import take_over
@@ -151,7 +152,7 @@ def load_run(research_pass: Pass) -> Run:
         options=research_pass.options,
         progress=research_pass.progress,
         request=query.question,
-        instructions=list(query.instructions.values_list("text", flat=True)),
+        instructions=research_pass.instructions,
         title=query.planned_title,
         plan=query.current_plan,
         findings=findings,
@@ -166,6 +167,8 @@ def load_run(research_pass: Pass) -> Run:
     )
     if query.latest:
         run.draft = query.latest.draft
+    if research_pass.closed:
+        confine(run, research_pass)
     if caps.time_is_short(research_pass) and not run.progress.ending:
         run.wishes.append(Wish(kind="cap"))
     return run

@@ -11,7 +11,7 @@ _EARLIER_SHOWN = 6
 def order_of(research_pass: Pass) -> Order | None:
     if not research_pass.converses:
         return None
-    exchange, answers = research_pass.exchange, Conversation(research_pass.query).answers
+    exchange, answers = research_pass.exchange, Conversation(research_pass.query, research_pass.closed).answers
     earlier = [section for answer in reversed(answers.values()) for section in answer.sections]
     material = answers[exchange.works_in].sections[0] if exchange.works_in else None
     return Order(

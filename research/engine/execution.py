@@ -96,7 +96,7 @@ def _model_for(job: Job) -> ConfiguredModel:
 
 def _brief(research_pass: Pass) -> Brief:
     options = research_pass.options
-    instructions = list(research_pass.query.instructions.values_list("text", flat=True))
+    instructions = research_pass.instructions
     if research_pass.kind == Pass.Kind.ASK:  # what a question says of the asker's own case counts as given
         instructions.append(research_pass.exchange.text)
     return Brief(

@@ -146,6 +146,7 @@ class Instruction(models.Model):
 
     query = models.ForeignKey("Query", models.CASCADE, related_name="instructions")
     text = models.TextField()
+    closed = models.JSONField(default=list)  # to its author, then; see `Pass.closed`
     author = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
 

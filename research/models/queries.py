@@ -1,4 +1,5 @@
 import uuid
+from collections.abc import Iterable
 from functools import cached_property
 
 from django.db import models
@@ -127,6 +128,7 @@ class Pass(models.Model):
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.FIRST)
     base_revision = models.PositiveIntegerField(default=0)  # the number of the revision that it began on
     method = models.PositiveSmallIntegerField(default=current_version)
+    closed = models.JSONField(default=list)  # what it must not read, as whoever began it may not: `access.closed_to`
     options_data = models.JSONField()
     progress_data = models.JSONField(default=dict)
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)
@@ -163,6 +165,16 @@ class Pass(models.Model):
     def progress(self) -> Progress:
         is_current = self.method == current_version()
         return (Progress.model_validate if is_current else Progress.of_another_version)(self.progress_data)
+
+    def keeps_from(self, closed: Iterable[str]) -> bool:
+        """Whether it reads none of these, so that someone who may not see them can direct it and see its answer."""
+        return set(closed) <= set(self.closed)
+
+    @property
+    def instructions(self) -> list[str]:
+        """Not those of a person who may not see all that it reads."""
+        given = self.query.instructions.values_list("text", "closed")
+        return [text for text, closed in given if self.keeps_from(closed)]
 
     @property
     def converses(self) -> bool:

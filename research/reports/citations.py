@@ -171,7 +171,7 @@ def run_as_json(query: Query, revision: DraftRevision | None = None, reader: Vis
         "revisions": [{"number": row.number, "kind": row.kind, "text": written[row.pk]} for row in revisions],
         "qa_pairs": [
             {
-                "question": finding.question,
+                "question": finding.question if has_notes else "",
                 "answer": finding.answer if has_notes else "",
                 "source_ids": sorted({source_of(quote) for fact in finding.facts for quote in fact.cites}),
             }

@@ -1,5 +1,6 @@
 """The conversation beside a report, with its answers as they stand on today's sources."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
@@ -12,13 +13,15 @@ from research.text.inline import plain
 
 
 class Conversation:
-    def __init__(self, query: Query) -> None:
-        self.query = query
+    def __init__(self, query: Query, closed: Collection[str] = ()) -> None:
+        """Answers may quote what the report does not, so those that could read anything `closed` are left out."""
+        self.query, self._closed = query, closed
 
     @cached_property
     def exchanges(self) -> list[Exchange]:
         rows = self.query.exchanges.select_related("research_pass", "revision", "author")
-        return list(rows.defer("revision__content", "research_pass__options_data"))
+        rows = rows.defer("revision__content", "research_pass__options_data")
+        return [row for row in rows if row.research_pass.keeps_from(self._closed)]
 
     @cached_property
     def answers(self) -> dict[int, Draft]:

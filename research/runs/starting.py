@@ -1,6 +1,6 @@
 """Starts research: a new query, or a further pass on a finished one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 
 from django.conf import settings
@@ -116,7 +116,14 @@ def _as_source(earlier: Query) -> Entry:
     return entry
 
 
-def begin_pass(query: Query, kind: str, options: Options, progress: Progress, limits: Caps | None = None) -> Pass:
+def begin_pass(
+    query: Query,
+    kind: str,
+    options: Options,
+    progress: Progress,
+    limits: Caps | None = None,
+    closed: Iterable[str] = (),
+) -> Pass:
     """The caller holds the query's lock, and has made sure that no pass is under way."""
     limits = limits or Caps()
     if limits.max_tokens is not None and limits.max_tokens < FEWEST_TOKENS:
@@ -134,6 +141,7 @@ def begin_pass(query: Query, kind: str, options: Options, progress: Progress, li
     if (tokens := caps.tokens_left(research_pass)) is not None:
         options = fit_to_cap(options, tokens)
     research_pass.options_data = options.model_dump(mode="json")
+    research_pass.closed = sorted(closed)
     research_pass.base_revision = query.latest.number if query.latest else 0
     research_pass.save()
     query.current_pass = research_pass

@@ -2,7 +2,7 @@
 
 from django.utils.timezone import localdate
 
-from research.access import open_reports
+from research.access import key_of, open_reports
 from research.drafts.digest import digest
 from research.models import DraftRevision, Pass, Query, Source
 from research.models.sources import description_of
@@ -22,8 +22,8 @@ def report_entry(revision: DraftRevision) -> Entry:
 
 def earlier_reports(research_pass: Pass) -> list[Source]:
     """The newest copy of each that the pass may read. A refresh compares them instead."""
-    is_refresh = research_pass.kind == Pass.Kind.REFRESH
-    return [] if is_refresh else list({source.url: source for source in open_reports(research_pass.query)}.values())
+    sources = () if research_pass.kind == Pass.Kind.REFRESH else open_reports(research_pass.query)
+    return list({source.url: source for source in sources if key_of(source) not in research_pass.closed}.values())
 
 
 def closed_reports(query: Query) -> list[str]:

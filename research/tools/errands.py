@@ -21,6 +21,7 @@ from research.tools.shelf import Shelf
 from research.tools.tool import LookupFailed, Outcome, Tool
 
 TOOLS: dict[str, Tool] = {"search": search, "open": opening, "find": find, "query": querying}
+_CONFINED = Message("confined", "Documents that are not shared with the person who asked were not searched.")
 _CHARACTERS_A_WORD = 2  # at the least
 
 
@@ -33,6 +34,7 @@ def run_errand(research_pass: Pass, errand: Errand) -> Haul:
         take_stock(query)
         named = [*earlier_reports(research_pass), *named_pages(research_pass)]
         troubles = [*closed_collections(query), *closed_reports(query), *unread_files(query), *unread_pages(named)]
+        troubles += [_CONFINED] if research_pass.closed else []
     shelf = Shelf(research_pass, errand.read, errand.only_source)
     if errand.within:
         return haul_of(query, [Outcome(_changed(shelf, errand))], [], errand.tokens)

@@ -24,7 +24,8 @@ class Shelf:
         self.research_pass, self.query, self.only_source = research_pass, research_pass.query, only_source
         self.since = _last_report(research_pass) if research_pass.kind == Pass.Kind.REFRESH else None
         self.may_browse = self.query.use_web and not only_source
-        self._collections = [] if only_source else list(collections_of(self.query))
+        chosen = () if only_source else collections_of(self.query)
+        self._collections = [collection for collection in chosen if str(collection.pk) not in research_pass.closed]
         self.indexes = Indexes(self._collections)
         self.sources = list(self.query.sources.defer("fingerprint", "links"))
         self.excluded = {source.url for source in self.sources if source.excluded and not source.computed}

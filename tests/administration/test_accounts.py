@@ -85,7 +85,7 @@ def test_deleting_hands_over_reports_and_keeps_a_teams_documents_within_it(as_ad
     inherited = access_to(outsider, query.pk)
     assert (inherited.is_owner, inherited.sees_notes) == (True, False)
     with pytest.raises(Refused):
-        expect_may_direct(outsider, inherited.query)
+        expect_may_direct(outsider, inherited.query.current_pass)
     assert f"Approved by {owner.email}" in client_of(viewer).get(query.get_absolute_url()).text
     assert (query.comments.get().text, client_of(None).get(link).status_code) == ("Sure?", 404)
     details = LogEntry.objects.get(action="account_deleted").details

@@ -5,11 +5,14 @@ import pytest
 from research.library.deleting import erase_collection
 from research.models import StoredText
 from research.refusal import Refused
-from research.runs.steering.follow_ups import go_deeper
+from research.runs.steering.conversation import ask, work_in
+from research.runs.steering.follow_ups import go_deeper, refresh
 from research.runs.steering.instructions import instruct
 from research.teams.membership import remove_member
 from tests.api.conftest import Caller
+from tests.documents.conftest import file, fill
 from tests.documents.reading_room import PAPER, citation_path, downloaded, report_on, source_path
+from tests.driving import work
 from tests.teams.cast import client_of, new_team
 
 SECRET = "The lowest bid was 41 million."
@@ -67,20 +70,49 @@ def test_the_notes_of_the_research_are_for_those_who_may_see_its_files(report, c
     assert sees_notes(outsider) == [True] * 4
 
 
+@pytest.mark.parametrize("is_shared", [False, True])
 @pytest.mark.parametrize(
     "direct",
     [
-        lambda query, user: instruct(query.pk, "What do the ledgers say?", user),
+        lambda query, user: instruct(query.pk, "What are the heat pump bids?", user),
         lambda query, user: go_deeper(query.pk, query.current_plan[0].id, user),
+        lambda query, user: ask(query.pk, "Any new heat pump bids?", user),
     ],
 )
-def test_an_editor_directs_research_only_in_documents_shared_with_them(report, collection, team, outsider, direct):
-    with pytest.raises(Refused, match="not been shared with you"):
-        direct(report, outsider)
-    assert report.passes.count() == 1
-    share(collection, team)
+def test_an_editors_research_reads_only_what_they_may_see(
+    report, collection, team, outsider, standins, direct, is_shared
+):
+    fill(collection, file("bids.md", f"Our city has heat pump bids. {SECRET}"))
+    if is_shared:
+        share(collection, team)
+    standins.model.calls.clear()
     direct(report, outsider)
-    assert report.passes.count() == 2
+    troubles = work(report).current_pass.progress.troubles
+    assert any(SECRET in call.request.user for call in standins.model.calls) == is_shared
+    assert any("not shared with the person" in trouble for trouble in troubles) != is_shared
+
+
+def test_an_editor_is_answered_from_the_cited_passages_and_sees_only_such_answers(report, owner, outsider):
+    for user in (owner, outsider):
+        ask(report.pk, f"What did the pilot save, asks {user}?", user)
+        work(report)
+    (own,) = Caller(outsider)("get", f"/queries/{report.pk}/conversation")
+    assert (own["number"], {sentence["state"] for sentence in own["sentences"]}) == (2, {"supported"})
+    page = client_of(outsider).get(report.get_absolute_url()).text
+    assert (f"asks {outsider}" in page, f"asks {owner}" in page) == (True, False)
+    with pytest.raises(Refused, match="no cited answer"):
+        work_in(report.pk, 1, outsider)
+
+
+def test_an_editor_neither_starts_nor_steers_research_that_reads_more(report, owner, outsider):
+    with pytest.raises(Refused, match="not been shared with you"):
+        refresh(report.pk, outsider)
+    instruct(report.pk, "Quote every ledger.", outsider)
+    instruct(report.pk, "In full.", outsider)
+    instruct(work(report).pk, "What about schools?", owner)
+    assert report.passes.latest("pk").instructions == ["What about schools?"]
+    with pytest.raises(Refused, match="not been shared with you"):
+        instruct(report.pk, "Quote every ledger.", outsider)
 
 
 def test_someone_who_left_the_team_keeps_only_the_passages_even_once_it_is_deleted(collection, team, outsider):

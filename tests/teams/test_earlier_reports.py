@@ -85,8 +85,8 @@ def test_someone_with_the_new_report_alone_sees_only_what_it_cites(earlier, owne
         assert ("those who may see" in page, str(earlier.pk) in page) == (True, False)
     assert "only what is cited" in client.get(f"{query.get_absolute_url()}sources/{query.sources.get().pk}/").text
     assert {pair["answer"] for pair in run_as_json(query, reader=outsider)["qa_pairs"]} == {""}
-    with pytest.raises(Refused, match="not been shared with you"):
-        instruct(query.pk, "Quote the rest.", outsider)
+    instruct(query.pk, "Quote the rest.", outsider)
+    assert work(query).current_pass.progress.stretches == {}
     earlier.shares.create(user=outsider, role="viewer")
     assert originals(query, outsider)
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from research.documents.rights import expect_may_direct
+from research.access import closed_to
 from research.drafts.draft import Draft
 from research.engine.admission import admit
 from research.engine.endpoints import configured_endpoints
@@ -60,7 +60,8 @@ def work_in(query_id: UUID, number: int, author: User | None, *, hold: bool = Fa
     with locked(query_id) as query:
         _ready(query, author)
         asked = _exchange(query, number)
-        if not any(claim.cites and not claim.is_noise for claim in Conversation(query).answers[number].claims):
+        answer = Conversation(query, closed_to(author, query)).answers.get(number, Draft())
+        if not any(claim.cites and not claim.is_noise for claim in answer.claims):
             raise Refused(_("That has no cited answer to work into the report. Ask again."))
         if query.exchanges.filter(works_in=number, revision__isnull=False).exclude(decision="undone").exists():
             raise Refused(_("That answer has been worked into the report already."))
@@ -96,7 +97,6 @@ def undo(query_id: UUID, number: int, author: User | None) -> None:
 
 
 def _ready(query: Query, author: User | None) -> Draft:
-    expect_may_direct(author, query)
     if (current := passes.researching_pass(query)) and current.converses:
         raise Refused(_("The last question or instruction is still being worked on. Wait for it, or stop it."))
     passes.expect_finished(query)
@@ -113,7 +113,7 @@ def _begin(query: Query, kind: str, exchange: Exchange, hold: bool, **changes: A
     del chosen["language"], chosen["house"]
     chosen |= {name: value for name, value in changes.items() if value != ""}
     progress = Progress(focus=[], minimal=True)
-    research_pass = passes.begin_later_pass(query, kind, progress, **chosen)
+    research_pass = passes.begin_later_pass(query, kind, progress, exchange.author, **chosen)
     if hold:
         research_pass.held_until = timezone.now() + LEASE
         research_pass.save(update_fields=["held_until"])

@@ -44,7 +44,7 @@ def exclude_source(query_id: UUID, source_id: int, author: User | None) -> int:
             query.answer = ""
             query.save(update_fields=["answer"])
         if sections:
-            _research_again(query, [section_id for section_id in sections if section_id != SUMMARY_ID])
+            _research_again(query, [section_id for section_id in sections if section_id != SUMMARY_ID], author)
         return len(fallen)
 
 
@@ -67,10 +67,10 @@ def _family(query: Query, source_id: int) -> QuerySet[Source]:
     return query.sources.filter(pk__in=family | {each.pk for each in results if family.intersection(each.rests_on)})
 
 
-def _research_again(query: Query, section_ids: list[str]) -> None:
+def _research_again(query: Query, section_ids: list[str], author: User | None) -> None:
     current = passes.researching_pass(query)
     if current is None:
         questions = max(1, _QUESTIONS_A_SECTION * len(section_ids))
-        passes.begin_later_pass(query, Pass.Kind.MEND, Progress(focus=section_ids), questions=questions)
+        passes.begin_later_pass(query, Pass.Kind.MEND, Progress(focus=section_ids), author, questions=questions)
         return
     passes.wish(current, "mend", section_ids)

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from research.documents.rights import expect_may_direct
+from research.access import closed_to
 from research.engine.status import locked
 from research.method.state import Inquiry, PlanItem, Progress
 from research.models import Pass, Query, User
@@ -26,12 +26,11 @@ def begin_follow_up(query: Query, question: str, author: User | None) -> None:
     title = Truncator(question).chars(LONGEST_TITLE)
     item = PlanItem(id=next(unused_ids(query)), title=title, goal=question, words=_one_section(query)[0])
     save_plan(query, [*query.current_plan, item], author)
-    _research_section(query, Pass.Kind.FOLLOW_UP, Progress(focus=[item.id]))
+    _research_section(query, Pass.Kind.FOLLOW_UP, Progress(focus=[item.id]), author)
 
 
 def go_deeper(query_id: UUID, section_id: str, author: User | None) -> None:
     with locked(query_id) as query:
-        expect_may_direct(author, query)
         passes.expect_finished(query)
         section, plan = working_draft(query, author).section(section_id), query.current_plan
         item = next((item for item in plan if item.id == section_id), None)
@@ -42,18 +41,22 @@ def go_deeper(query_id: UUID, section_id: str, author: User | None) -> None:
         save_plan(query, plan, author)
         # Set by code, since a model that sees a finished section would call it covered and ask nothing.
         first = Inquiry(section_id=item.id, question=item.goal or item.title)
-        _research_section(query, Pass.Kind.DEEPEN, Progress(focus=[item.id], agenda=[first]))
+        _research_section(query, Pass.Kind.DEEPEN, Progress(focus=[item.id], agenda=[first]), author)
 
 
 def refresh(query_id: UUID, author: User | None) -> None:
     with locked(query_id) as query:
+        if closed_to(author, query):
+            raise Refused(
+                _("A refresh reads all the report's documents, and some have not been shared with you. Ask its owner.")
+            )
         passes.expect_finished(query)
         working_draft(query, author)
         passes.begin_later_pass(query, Pass.Kind.REFRESH, Progress(rereading=True, minimal=True))
 
 
-def _research_section(query: Query, kind: str, progress: Progress) -> None:
-    passes.begin_later_pass(query, kind, progress, questions=_one_section(query)[1], short=False)
+def _research_section(query: Query, kind: str, progress: Progress, author: User | None) -> None:
+    passes.begin_later_pass(query, kind, progress, author, questions=_one_section(query)[1], short=False)
 
 
 def _one_section(query: Query) -> tuple[int, int]:

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
+from research.access import closed_to
 from research.documents.rights import expect_may_direct
 from research.engine.status import locked
 from research.models import User
@@ -19,13 +20,13 @@ def instruct(query_id: UUID, text: str, author: User | None, *, only_steer: bool
     if not text:
         raise Refused(_("The instruction is empty. Type what the research should do next."))
     with locked(query_id) as query:
-        expect_may_direct(author, query)
-        current = passes.researching_pass(query)
+        if current := passes.researching_pass(query):
+            expect_may_direct(author, current)
         if only_steer and not current:
             raise Refused(_("The run ended before your instruction arrived, so it was not applied."))
         if current and current.progress.ending == "budget":
             raise Refused(_("The run has reached its cap and takes no more instructions. Send it when the run ends."))
-        query.instructions.create(text=text, author=author)
+        query.instructions.create(text=text, author=author, closed=sorted(closed_to(author, query)))
         if current:
             passes.wish(current, "instruct")
         else:

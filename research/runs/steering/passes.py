@@ -5,13 +5,14 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from research.access import closed_to
 from research.drafts.draft import State
 from research.engine.advancing import advance
 from research.engine.endpoints import tariffs
 from research.engine.status import set_status
 from research.method.state import Progress
 from research.method.steps.restate import reasoning_in
-from research.models import Job, Pass, Query, Status
+from research.models import Job, Pass, Query, Status, User
 from research.models.queries import FINISHED, UNDER_WAY
 from research.refusal import Refused
 from research.runs.starting import Caps, begin_pass
@@ -35,8 +36,11 @@ def expect_finished(query: Query) -> None:
         raise Refused(_("Research on this report is under way. Wait for it to end, or stop it."))
 
 
-def begin_later_pass(query: Query, kind: str, progress: Progress, **changes: Any) -> Pass:
-    """With the first pass's options, but for `changes`, and with caps as high as that had."""
+def begin_later_pass(query: Query, kind: str, progress: Progress, director: User | None = None, **changes: Any) -> Pass:
+    """With the first pass's options, but for `changes`, and with caps as high as that had.
+
+    It reads nothing that its `director` may not see.
+    """
     if checking := open_pass(query):
         progress.rechecks += checking.rechecks
         query.report = query.latest
@@ -56,7 +60,8 @@ def begin_later_pass(query: Query, kind: str, progress: Progress, **changes: Any
     options = first.options.model_copy(update=usual | changes)
     if first.options.short and query.latest and (progress.minimal or not options.short):  # or it answers afresh
         progress.answer, progress.reasoning = query.answer, reasoning_in(query.latest.draft) if query.answer else ""
-    return begin_pass(query, kind, options, progress, Caps(first.max_tokens, max_cost, first.max_seconds))
+    limits = Caps(first.max_tokens, max_cost, first.max_seconds)
+    return begin_pass(query, kind, options, progress, limits, closed_to(director, query))
 
 
 def close(research_pass: Pass) -> None:

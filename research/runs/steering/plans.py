@@ -33,7 +33,7 @@ def start_with_plan(query_id: UUID, sections: Sequence[Reviewed], answers: Seque
         research_pass = query.current_pass
         if research_pass.status != Status.WAITING:
             raise Refused(_("This run is no longer waiting for its plan. Steer it with an instruction."))
-        expect_may_direct(author, query)
+        expect_may_direct(author, research_pass)
         items = _reviewed_items(query, sections)
         if len(items) > len(query.current_plan):
             allow_questions(research_pass, max(research_pass.options.questions, len(items)))

@@ -13,9 +13,9 @@ register = template.Library()
 
 @register.simple_tag
 def conversation_entries(access: Access) -> list[dict[str, Any]]:
-    """The latest first. Answers may quote files that the report does not."""
-    said = Conversation(access.query)
-    exchanges = said.exchanges if access.sees_notes else []
+    """The latest first."""
+    said = Conversation(access.query, access.closed)
+    exchanges = said.exchanges
     worked_in = {each.works_in for each in exchanges if each.revision and each.decision != "undone"}
 
     def entry(exchange: Exchange) -> dict[str, Any]:
@@ -36,4 +36,5 @@ def conversation_entries(access: Access) -> list[dict[str, Any]]:
 def exchange_behind(access: Access, old: DraftRevision, new: DraftRevision) -> Exchange | None:
     """The instruction that turned one into the other."""
     is_one_step = new.kind == DraftRevision.Kind.REWRITE and old.number == new.number - 1
-    return access.query.exchanges.filter(revision=new).first() if is_one_step and access.sees_notes else None
+    exchange = access.query.exchanges.filter(revision=new).first() if is_one_step else None
+    return exchange if exchange and exchange.research_pass.keeps_from(access.closed) else None

@@ -46,8 +46,8 @@ def undo(request: HttpRequest, access: Access, entry: int) -> HttpResponse:
 
 @report_view()
 def sentence(request: HttpRequest, access: Access, entry: int, said_id: str) -> HttpResponse:
-    said = Conversation(access.query)
-    answer = said.answers.get(entry) if access.sees_notes else None
+    said = Conversation(access.query, access.closed)
+    answer = said.answers.get(entry)
     if not (answer and (claim := answer.claim(said_id))):
         raise Http404
     context = {

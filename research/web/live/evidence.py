@@ -93,7 +93,13 @@ def sentence(request: HttpRequest, access: Access, number: int, sentence_id: str
     if claim is None:
         raise Http404
     origin, pair = origin_of(query, revision, claim)
-    context = {"access": access, "query": query, "revision": revision, "origin": origin, "pair": pair}
+    context = {
+        "access": access,
+        "query": query,
+        "revision": revision,
+        "origin": origin,
+        "pair": access.sees_notes and pair,
+    }
     context |= evidence_for(Citations(query, revision.draft), revision, claim, request.user)
     return render(request, "report/evidence.html", context)
 

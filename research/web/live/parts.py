@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from hashlib import sha256
 from typing import Any
 
 from django.core.cache import cache
@@ -36,7 +37,7 @@ _CACHE_SECONDS = 5
 
 def render_parts(access: Access) -> dict[str, str]:
     """Rendered once for all the watchers who share their rights and a language."""
-    rights = f"{access.role}:{access.sees_notes}"
+    rights = f"{access.role}:{sha256(repr(sorted(access.closed)).encode()).hexdigest()}"
     key = f"parts:{access.query.pk}:{access.query.version}:{rights}:{translation.get_language()}"
     if (parts := cache.get(key)) is None:
         context = Live(access).context

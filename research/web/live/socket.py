@@ -70,7 +70,7 @@ class ReportSocket(AsyncWebsocketConsumer):
             return
         self.sent: dict[str, str] = {}
         self.streamed: dict[str, str] = {}
-        self.seen: tuple[int, int] | None = None
+        self.seen: tuple[int, int, frozenset[str]] | None = None
         # What waits to go out. Newer replaces older, so a slow reader holds up nobody and piles nothing up.
         self.due_parts: dict[str, str] = {}
         self.due_streams: dict[str, str] = {}
@@ -89,14 +89,14 @@ class ReportSocket(AsyncWebsocketConsumer):
                 self.sender.cancel()
 
     def parts_for(self, access: Access) -> dict[str, str]:
-        if self.seen == (access.query.version, access.role):
+        if self.seen == (access.query.version, access.role, access.closed):
             return {}
         wanted = self.scope["query_string"].decode("latin-1").removeprefix("language=")
         with translation.override(wanted if wanted in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE):
             return self.render(access)
 
     def offer(self, access: Access, parts: dict[str, str]) -> None:
-        self.seen = (access.query.version, access.role)
+        self.seen = (access.query.version, access.role, access.closed)
         self.due_parts |= parts
         self.due.set()
 

@@ -10,6 +10,7 @@ from research.documents.rights import may_see_whole
 from research.drafts.draft import Draft
 from research.models import Query, Source, Upload
 from research.reports.citations import Citations
+from research.reports.coverage import Coverage
 from research.sources.drawing import NotDrawn, Original, draw_page
 from research.text.quotes import Place, source_of
 from research.web.guards import report_view, whole_number
@@ -25,7 +26,11 @@ def source(request: HttpRequest, access: Access, source_id: int) -> HttpResponse
     shown = _stored(access.query, source_id)
     context = {"access": access, "query": access.query, "tab": "sources", "source": shown}
     if not may_see_whole(request.user, shown):
-        return render(request, "viewer/passages.html", context | _passages(request, access.query, shown))
+        passages = _passages(request, access.query, shown)
+        coverage = Coverage(access.query, access.query.shown_revision, request.user)
+        if not (passages["excerpts"] or (coverage.may_name(shown) and not shown.computed)):
+            raise Http404  # even its name is no part of the report
+        return render(request, "viewer/passages.html", context | passages)
     window = window_on(shown, request.GET)
     correctable = Upload.objects.filter(collection__in=editable_collections(request.user), state=Upload.State.READY)
     context |= {
