@@ -90,13 +90,23 @@ def why_barred(held_to: list[Allowance]) -> str:
     full = next((allowance for allowance in held_to if allowance.reached), None)
     if full is None:
         return ""
-    named = {"name": full.holder, "limit": full.reached, "day": next_month().date()}
+    day = next_month().date()
     if full.is_team:
         cause = Message(
-            "team_limit", "The team “%(name)s” has reached its monthly limit of %(limit)s, until %(day)s.", **named
+            "team_limit",
+            "The team “%(name)s” has reached its monthly limit of %(limit)s, until %(day)s.",
+            name=full.holder,
+            limit=full.reached,
+            day=day,
         )
     else:
-        cause = Message("person_limit", "%(name)s has reached the monthly limit of %(limit)s, until %(day)s.", **named)
+        cause = Message(
+            "person_limit",
+            "%(name)s has reached the monthly limit of %(limit)s, until %(day)s.",
+            name=full.holder,
+            limit=full.reached,
+            day=day,
+        )
     return joined(cause, who_can_raise())
 
 
