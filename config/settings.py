@@ -168,7 +168,7 @@ TEMPLATES = [
             "builtins": ["django.templatetags.i18n", "django.templatetags.static", "research.web.tags"],
             "libraries": {
                 name: f"research.web.{name}.tags"
-                for name in ("accounts", "comments", "conversation", "library", "steering")
+                for name in ("accounts", "comments", "conversation", "library", "notifications", "steering")
             },
             "context_processors": [
                 "django.template.context_processors.request",

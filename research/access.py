@@ -87,6 +87,14 @@ def visible_queries(user: Visitor, needs: Role = Role.VIEWER) -> QuerySet[Query]
     return Query.objects.filter(owned_by(user) | is_shared, deleted=None)
 
 
+def readers_of(query: Query) -> QuerySet[User]:
+    """Those among whose `visible_queries` it is, unless their account is disabled."""
+    members = Membership.objects.filter(team__shares__query=query).values("user")
+    owners = Q(pk=query.owner_id) if query.owner_id else Q(is_admin=True)
+    readers = owners | Q(pk__in=members) | Q(pk__in=query.shares.values("user"))
+    return User.objects.filter(_NOTHING if query.deleted else readers, is_active=True)
+
+
 def visible_collections(user: Visitor) -> QuerySet[Collection]:
     return Collection.objects.filter(owned_by(user) | Q(team__in=teams_of(user)))
 

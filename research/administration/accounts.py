@@ -15,6 +15,7 @@ from research.access import visible_queries
 from research.administration.handover import erase_unshared, hand_over
 from research.administration.runs import pause_runs_of
 from research.audit import Action, actor, record
+from research.automation.webhooks import stop_webhooks
 from research.library.deleting import purge
 from research.models import Approval, Collection, Query, User
 from research.refusal import Refused
@@ -41,6 +42,7 @@ def disable(user: User) -> None:
         if User.objects.filter(pk=user.pk, is_active=True).update(is_active=False):
             record(Action.ACCOUNT_DISABLED, person=user)
         user.api_tokens.all().delete()
+        stop_webhooks(user)
         user.invitations.all().delete()
     user.is_active = False
     live = Session.objects.filter(expire_date__gt=timezone.now())

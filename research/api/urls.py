@@ -2,7 +2,19 @@ from django.urls import path
 from ninja import NinjaAPI, Swagger
 from ninja.operation import Operation
 
-from research.api import conversation, documents, edits, house, library, results, review, shares, steering
+from research.api import (
+    conversation,
+    documents,
+    edits,
+    house,
+    library,
+    notifications,
+    results,
+    review,
+    shares,
+    steering,
+    watches,
+)
 from research.api.errors import EXPLAINED, explain
 from research.api.guards import VIEWER
 from research.api.mcp.view import endpoint
@@ -22,7 +34,19 @@ api = RedraftAPI(
     auth=VIEWER,
     docs=Swagger({"validatorUrl": None}),  # which would be an outside service
 )
-for subject in (library, results, steering, conversation, edits, review, shares, house, documents):
+for subject in (
+    library,
+    results,
+    steering,
+    conversation,
+    edits,
+    review,
+    shares,
+    house,
+    documents,
+    watches,
+    notifications,
+):
     api.add_router("", subject.router)
 for error in EXPLAINED:
     api.add_exception_handler(error, explain)

@@ -12,6 +12,7 @@ from django.utils import timezone
 from research import events
 from research.models import Pass, Query, Status
 from research.models.queries import FINISHED, UNDER_WAY
+from research.notifications.runs import announce_status
 from research.reports.keeping import fall_back
 from research.text.words import printable
 
@@ -33,6 +34,7 @@ def locked(query_id: UUID, *, routine: bool = False) -> Iterator[Query]:
 
 def set_status(research_pass: Pass, status: str, error: str = "", resume_at: datetime | None = None) -> None:
     log.info("run=%s is %s%s", research_pass.query_id, status, error and f": {printable(error)}")
+    is_news = (research_pass.status, research_pass.error) != (status, error)
     research_pass.seconds = research_pass.elapsed
     research_pass.running_since = timezone.now() if status == Status.RUNNING else None
     research_pass.status, research_pass.error, research_pass.resume_at = status, error, resume_at
@@ -47,6 +49,8 @@ def set_status(research_pass: Pass, status: str, error: str = "", resume_at: dat
         query.status = query.passes.filter(status__in=FINISHED).latest("pk").status
         fall_back(query)
     query.save(update_fields=["status", "report"])
+    if is_news:
+        announce_status(research_pass)
 
 
 def save_progress(research_pass: Pass) -> None:

@@ -7,6 +7,7 @@ from research.models.installation import Installation
 from research.models.jobs import Job
 from research.models.library import SearchText, Star
 from research.models.log import LogEntry
+from research.models.notifications import Delivery, MailChoice, Notification, Webhook
 from research.models.queries import Pass, Query, Status, Wish
 from research.models.shares import Share, ShareLink
 from research.models.sources import Lead, Source, StoredText
@@ -15,6 +16,7 @@ from research.models.stock import Stock
 from research.models.teams import Invitation, Membership, Team
 from research.models.tokens import ApiToken
 from research.models.users import User
+from research.models.watches import Watch
 from research.models.webcache import CachedPage, CachedSearch, Pace, SentSearch
 from research.models.workers import Heartbeat
 
@@ -26,6 +28,7 @@ __all__ = [
     "Collection",
     "Comment",
     "Correction",
+    "Delivery",
     "Document",
     "DraftRevision",
     "Exchange",
@@ -36,7 +39,9 @@ __all__ = [
     "Job",
     "Lead",
     "LogEntry",
+    "MailChoice",
     "Membership",
+    "Notification",
     "Outline",
     "Pace",
     "Pass",
@@ -57,6 +62,8 @@ __all__ = [
     "Upload",
     "User",
     "Verdict",
+    "Watch",
+    "Webhook",
     "Wish",
     "Withdrawal",
     "WordTemplate",

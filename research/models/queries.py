@@ -148,6 +148,7 @@ class Pass(models.Model):
     seconds = models.FloatField(default=0)  # spent running, before `running_since`
     running_since = models.DateTimeField(null=True)
 
+    watch = models.ForeignKey("Watch", models.SET_NULL, null=True, related_name="passes")  # which started it
     held_until = models.DateTimeField(null=True)  # while `redraft ask` works on it alone
     created = models.DateTimeField(auto_now_add=True)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import redis
 from django.conf import settings
+from django.core import mail
 from django.utils.translation import gettext as _
 
 from research.engine.endpoints import Endpoints
@@ -63,3 +64,17 @@ def try_broker() -> Result:
     except redis.RedisError as error:
         return Result(False, f"Redis did not answer: {error} Start it, or correct REDIS_URL, or unset it.")
     return Result(True, "Redis answered.")
+
+
+def try_mail() -> Result:
+    """Connects and signs in, and sends nothing."""
+    server = f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}"
+    try:
+        with mail.get_connection():
+            return Result(True, f"{server} answered. Mail goes out from {settings.DEFAULT_FROM_EMAIL}.")
+    except (OSError, ValueError) as error:
+        cure = (
+            "Check EMAIL_URL: smtp+tls:// is STARTTLS, usually on port 587, and smtp+ssl:// is TLS, usually on 465. "
+            "For a certificate of your own authority, set SSL_CERT_FILE."
+        )
+        return Result(False, f"{server} cannot be used: {str(error).rstrip('.')}. {cure}")

@@ -17,7 +17,7 @@ from research.engine.limits import expect_may_spend
 from research.method.budget import fit_to_cap
 from research.method.options import Options
 from research.method.state import Progress
-from research.models import Collection, Pass, Query, User
+from research.models import Collection, Pass, Query, User, Watch
 from research.models.queries import LONGEST_QUESTION
 from research.refusal import Refused
 from research.reports.search_text import update_search_text
@@ -116,6 +116,15 @@ def _as_source(earlier: Query) -> Entry:
     return entry
 
 
+def expect_usable(limits: Caps) -> None:
+    if limits.max_tokens is not None and limits.max_tokens < FEWEST_TOKENS:
+        raise Refused(_("A cap under %(fewest)d tokens pays for no research. Raise it.") % {"fewest": FEWEST_TOKENS})
+    if limits.max_cost is not None and not LEAST_COST <= limits.max_cost <= MOST_COST:
+        raise Refused(f"A cap on money is from {LEAST_COST} to {MOST_COST:,}. Give an amount in that range.")
+    if limits.max_cost is not None and not tariffs().main.is_known:
+        raise Refused(_("A cap on money needs the model's prices. An admin enters them on the settings page."))
+
+
 def begin_pass(
     query: Query,
     kind: str,
@@ -123,15 +132,11 @@ def begin_pass(
     progress: Progress,
     limits: Caps | None = None,
     closed: Iterable[str] = (),
+    watch: Watch | None = None,
 ) -> Pass:
     """The caller holds the query's lock, and has made sure that no pass is under way."""
     limits = limits or Caps()
-    if limits.max_tokens is not None and limits.max_tokens < FEWEST_TOKENS:
-        raise Refused(_("A cap under %(fewest)d tokens pays for no research. Raise it.") % {"fewest": FEWEST_TOKENS})
-    if limits.max_cost is not None and not LEAST_COST <= limits.max_cost <= MOST_COST:
-        raise Refused(f"A cap on money is from {LEAST_COST} to {MOST_COST:,}. Give an amount in that range.")
-    if limits.max_cost is not None and not tariffs().main.is_known:
-        raise Refused(_("A cap on money needs the model's prices. An admin enters them on the settings page."))
+    expect_usable(limits)
     payer = actor() or query.owner
     if kind not in (Pass.Kind.CHECK, Pass.Kind.MEND):  # a person's edit is kept, and its check waits
         expect_may_spend(payer)
@@ -142,6 +147,7 @@ def begin_pass(
         options = fit_to_cap(options, tokens)
     research_pass.options_data = options.model_dump(mode="json")
     research_pass.closed = sorted(closed)
+    research_pass.watch = watch
     research_pass.base_revision = query.latest.number if query.latest else 0
     research_pass.save()
     query.current_pass = research_pass

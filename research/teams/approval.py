@@ -3,6 +3,7 @@
 from research.audit import Action, record
 from research.engine.status import locked
 from research.models import Approval, DraftRevision, User, Withdrawal
+from research.notifications.people import announce_approval
 from research.reports.frame import Frame
 
 
@@ -13,6 +14,7 @@ def approve(revision: DraftRevision, approver: User) -> Approval:
         frame = Frame(query, revision)
         if not frame.approval:
             record(Action.APPROVED, query.pk, by=approver, revision=revision.number)
+            announce_approval(revision, approver)
         return frame.approval or query.approvals.create(revision=revision, approver=approver, **frame.freeze())
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from research import events
 from research.models import Comment, DraftRevision, Query, User
 from research.models.comments import LONGEST_COMMENT
+from research.notifications.people import announce_comment
 from research.refusal import Refused
 from research.text.inline import plain
 from research.text.words import printable
@@ -34,7 +35,7 @@ class Thread:
 def threads_of(query: Query, revision: DraftRevision | None) -> list[Thread]:
     """In reading order, and last those whose sentence is gone."""
     grouped: dict[int, list[Comment]] = defaultdict(list)
-    for comment in query.comments.select_related("author", "resolved_by"):
+    for comment in query.comments.select_related("author", "resolved_by").prefetch_related("mentioned"):
         grouped[comment.parent_id or comment.pk].append(comment)
     texts = {claim.id: claim.text for claim in revision.draft.claims} if revision and grouped else {}
     places = {sentence_id: place for place, sentence_id in enumerate(texts)}
@@ -50,7 +51,9 @@ def add_comment(revision: DraftRevision, sentence_id: str, author: User, text: s
         raise Refused(_("This revision has no such sentence. Select the sentence again."))
     anchor = {"sentence_id": claim.id, "sentence_text": claim.text, "revision_number": revision.number}
     events.changed(revision.query_id)
-    return Comment.objects.create(query_id=revision.query_id, author=author, text=_clean(text), **anchor)
+    comment = Comment.objects.create(query_id=revision.query_id, author=author, text=_clean(text), **anchor)
+    announce_comment(comment)
+    return comment
 
 
 @transaction.atomic
@@ -59,7 +62,9 @@ def reply(comment: Comment, author: User, text: str) -> Comment:
     first, text = comment.parent or comment, _clean(text)
     reopen(first)
     anchor = {"sentence_id": first.sentence_id, "revision_number": first.revision_number}
-    return first.replies.create(query_id=first.query_id, author=author, text=text, **anchor)
+    answer = first.replies.create(query_id=first.query_id, author=author, text=text, **anchor)
+    announce_comment(answer)
+    return answer
 
 
 def resolve(comment: Comment, user: User) -> None:

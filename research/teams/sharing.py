@@ -10,6 +10,7 @@ from research import events
 from research.access import teammates_of, teams_of
 from research.audit import Action, record
 from research.models import Query, Share, User
+from research.notifications.people import announce_share
 from research.refusal import Refused
 
 
@@ -45,4 +46,7 @@ def _share(query: Query, maker: User, role: str, **reader: Any) -> Share:
         raise Refused(_("A report is shared with the role “viewer” or “editor”."))
     transaction.on_commit(lambda: events.look_again(query.pk))
     record(Action.SHARED, query.pk, by=maker, team=reader.get("team"), person=reader.get("user"), role=role)
-    return query.shares.update_or_create(defaults={"role": role, "maker": maker}, **reader)[0]
+    share, is_new = query.shares.update_or_create(defaults={"role": role, "maker": maker}, **reader)
+    if is_new:
+        announce_share(share, maker)
+    return share

@@ -13,6 +13,7 @@ _FEATURES = (
     "documents",
     "library",
     "live",
+    "notifications",
     "operations",
     "sharing",
     "steering",

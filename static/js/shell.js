@@ -69,3 +69,14 @@ Idiomorph.defaults.ignoreActiveValue = true;
 Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => !["open", "value", "tabindex"].includes(name);
 Idiomorph.defaults.callbacks.beforeNodeMorphed = (node, next) =>
   !(node.dataset?.keep !== undefined && node.dataset.keep === next.dataset?.keep);
+
+// The bell's count. Not through htmx, which would report every failure of a request that nobody made.
+const RECOUNT_MS = 30_000;
+async function recount() {
+  const unread = document.getElementById("unread");
+  if (!unread || document.hidden) return;
+  const answer = await fetch(unread.dataset.url, { redirect: "manual" }).catch(() => null);
+  if (answer?.ok) unread.innerHTML = await answer.text();
+}
+setInterval(recount, RECOUNT_MS);
+document.addEventListener("visibilitychange", recount);

@@ -44,6 +44,7 @@ def real_ids(finished, owner):
         "collection_id": [str(collection.pk)],
         "upload_id": [collection.uploads.create(name="notes.md", size=1, state="ready").pk],
         "query_id": [str(query.pk) for query in runs],
+        "webhook_id": [str(owner.webhooks.create(url="https://hooks.example/", events=[]).pk)],
         "entry": [entry],
         "section_id": [section.id],
         "block_id": [block.id],

@@ -13,6 +13,7 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from research.api.mcp.tools import TOOLS
+from research.automation.watches import set_watch
 from research.documents.originals import keep_bytes
 from research.engine.health import Health
 from research.models import Collection, Invitation, Pass, Query, Source, User, WordTemplate
@@ -53,6 +54,14 @@ RULES = {
     "accounts/password/reset/key/done/": {"GET": ANYONE},
     "accounts/tokens/": {"GET": ACCOUNT, "POST": ACCOUNT},
     "accounts/tokens/<token_id>/revoke/": {"POST": ONLY_OWN},
+    "notifications/": {"GET": ACCOUNT},
+    "notifications/unread/": {"GET": ACCOUNT},
+    "notifications/read/": {"POST": ACCOUNT},
+    "notifications/settings/": {"GET": ACCOUNT, "POST": ACCOUNT},
+    "notifications/mail/": {"POST": ACCOUNT},
+    "notifications/webhooks/<webhook_id>/deliveries/": {"GET": ONLY_OWN},
+    "notifications/webhooks/<webhook_id>/ping/": {"POST": ONLY_OWN},
+    "notifications/webhooks/<webhook_id>/delete/": {"POST": ONLY_OWN},
     "language/": {"POST": ANYONE},
     "join/<secret>/": {"GET": HOLDER, "POST": HOLDER},
     "invitations/": {"POST": ADMIN},
@@ -137,6 +146,10 @@ RULES = {
     f"{REPORT}comments/<comment_id>/resolve/": {"POST": EDITOR},
     f"{REPORT}comments/<comment_id>/reopen/": {"POST": EDITOR},
     f"{REPORT}comments/<comment_id>/send/": {"POST": EDITOR},
+    f"{REPORT}watch/": {"GET": VIEWER},
+    f"{REPORT}watch/set/": {"POST": OWNER},
+    f"{REPORT}watch/end/": {"POST": OWNER},
+    f"{REPORT}watch/mute/": {"POST": VIEWER},
     f"{REPORT}star/": {"POST": VIEWER},
     f"{REPORT}rename/": {"GET": EDITOR, "POST": EDITOR},
     f"{REPORT}delete/": {"POST": OWNER},
@@ -175,6 +188,13 @@ RULES = {
     "api/v1/collections/<collection_id>/files/<upload_id>": {"DELETE": EDITOR},
     "api/v1/collections/<collection_id>/files/<upload_id>/original": {"GET": VIEWER},
     "api/v1/collections/<collection_id>/files/<upload_id>/documents": {"GET": VIEWER, "PATCH": EDITOR},
+    "api/v1/notifications": {"GET": ACCOUNT},
+    "api/v1/notifications/read": {"POST": ACCOUNT},
+    "api/v1/webhooks": {"GET": ACCOUNT, "POST": ACCOUNT},
+    "api/v1/webhooks/<webhook_id>": {"DELETE": ONLY_OWN},
+    "api/v1/webhooks/<webhook_id>/ping": {"POST": ONLY_OWN},
+    "api/v1/webhooks/<webhook_id>/deliveries": {"GET": ONLY_OWN},
+    f"{API}/watch": {"GET": VIEWER, "PUT": OWNER, "DELETE": OWNER},
     "api/v1/queries": {"GET": ACCOUNT, "POST": ACCOUNT},
     API: {"GET": VIEWER, "PATCH": EDITOR, "DELETE": OWNER},
     f"{API}/status": {"GET": VIEWER},
@@ -232,7 +252,7 @@ QUERY_STRINGS = {f"{API}/diff": "?old=1&new=2", f"{API}/export": "?format=md"}
 QUESTION = "Should we close the northern depot?"
 PRIVATE_WORDS = (QUESTION, "Energy", "Board papers", "Ask legal")
 DIGEST = sha256().hexdigest()
-MISSING = {"query_id": uuid4(), "collection_id": uuid4(), "team_id": 0, "token_id": 0}
+MISSING = {"query_id": uuid4(), "collection_id": uuid4(), "team_id": 0, "token_id": 0, "webhook_id": uuid4()}
 
 
 class Writes(list):
@@ -310,6 +330,7 @@ def team_values(owner, team):
         "invitation_id": Invitation.objects.get().pk,
         "collection_id": collection.pk,
         "upload_id": collection.uploads.create(name="Board papers.md", size=1, state="ready", digest=DIGEST).pk,
+        "webhook_id": owner.webhooks.create(url="https://hooks.example/Energy", events=[]).pk,
         "uidb36": "1",
         "key": "guess",
     }
@@ -323,6 +344,7 @@ def report_values(owner, team, query):
     source_id = int(claim.cites[0].partition("-")[0])
     query.sources.filter(pk=source_id).update(kind=Source.Kind.FILE, collection=team.collections.get(), original=DIGEST)
     number = query.report.number
+    set_watch(query.pk, owner, "week")
     return {
         "query_id": query.pk,
         "run_id": query.pk,

@@ -43,6 +43,8 @@ def _examine(*, is_full: bool) -> Iterator[tuple[str, Result]]:
     yield "broker", broker
     if settings.REDRAFT_OIDC_ISSUER:
         yield "sign-in", try_sso()
+    if settings.SENDS_MAIL:
+        yield "mail", diagnosis.try_mail()
     if database.is_fine or set_by_environment():
         yield from (("model", result) for result in diagnosis.try_models(configured_endpoints()))
     else:

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from django.urls import reverse
 
+from research.automation.clock import start_clock
 from research.engine.worker import exit_now, start_lookout, start_worker
 from research.library.purging import start_purging
 from research.management.base import RedraftCommand, whole_number
@@ -45,6 +46,7 @@ class Command(RedraftCommand):
             if settings.EMBEDDED:
                 start_worker()
                 start_purging()
+                start_clock()
             else:
                 start_lookout()
             self._greet()

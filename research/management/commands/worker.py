@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
+from research.automation.clock import start_clock
 from research.engine.heartbeat import beats_on_this_host
 from research.engine.worker import exit_now, start_worker
 from research.library.purging import start_purging
@@ -28,6 +29,7 @@ class Command(RedraftCommand):
         with suppress(KeyboardInterrupt):
             worker = start_worker()
             start_purging()
+            start_clock()
             self.stdout.write(f"Working with {settings.REDRAFT_THREADS} threads.")
             self.stdout.flush()
             worker.join()

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from research.access import closed_to
 from research.engine.status import locked
 from research.method.state import Inquiry, PlanItem, Progress
-from research.models import Pass, Query, User
+from research.models import Pass, Query, User, Watch
 from research.refusal import Refused
 from research.runs.steering import passes
 from research.runs.steering.changes import working_draft
@@ -44,7 +44,7 @@ def go_deeper(query_id: UUID, section_id: str, author: User | None) -> None:
         _research_section(query, Pass.Kind.DEEPEN, Progress(focus=[item.id], agenda=[first]), author)
 
 
-def refresh(query_id: UUID, author: User | None) -> None:
+def refresh(query_id: UUID, author: User | None, watch: Watch | None = None) -> None:
     with locked(query_id) as query:
         if closed_to(author, query):
             raise Refused(
@@ -52,7 +52,7 @@ def refresh(query_id: UUID, author: User | None) -> None:
             )
         passes.expect_finished(query)
         working_draft(query, author)
-        passes.begin_later_pass(query, Pass.Kind.REFRESH, Progress(rereading=True, minimal=True))
+        passes.begin_later_pass(query, Pass.Kind.REFRESH, Progress(rereading=True, minimal=True), watch=watch)
 
 
 def _research_section(query: Query, kind: str, progress: Progress, author: User | None) -> None:

@@ -12,7 +12,7 @@ from research.engine.endpoints import tariffs
 from research.engine.status import set_status
 from research.method.state import Progress
 from research.method.steps.restate import reasoning_in
-from research.models import Job, Pass, Query, Status, User
+from research.models import Job, Pass, Query, Status, User, Watch
 from research.models.queries import FINISHED, UNDER_WAY
 from research.refusal import Refused
 from research.runs.starting import Caps, begin_pass
@@ -36,8 +36,15 @@ def expect_finished(query: Query) -> None:
         raise Refused(_("Research on this report is under way. Wait for it to end, or stop it."))
 
 
-def begin_later_pass(query: Query, kind: str, progress: Progress, director: User | None = None, **changes: Any) -> Pass:
-    """With the first pass's options, but for `changes`, and with caps as high as that had.
+def begin_later_pass(
+    query: Query,
+    kind: str,
+    progress: Progress,
+    director: User | None = None,
+    watch: Watch | None = None,
+    **changes: Any,
+) -> Pass:
+    """With the first pass's options, but for `changes`, and with caps as high as that had, or the watch's.
 
     It reads nothing that its `director` may not see.
     """
@@ -60,8 +67,9 @@ def begin_later_pass(query: Query, kind: str, progress: Progress, director: User
     options = first.options.model_copy(update=usual | changes)
     if first.options.short and query.latest and (progress.minimal or not options.short):  # or it answers afresh
         progress.answer, progress.reasoning = query.answer, reasoning_in(query.latest.draft) if query.answer else ""
-    limits = Caps(first.max_tokens, max_cost, first.max_seconds)
-    return begin_pass(query, kind, options, progress, limits, closed_to(director, query))
+    spending = (watch.max_tokens, watch.max_cost) if watch else (first.max_tokens, max_cost)
+    limits = Caps(*spending, first.max_seconds)
+    return begin_pass(query, kind, options, progress, limits, closed_to(director, query), watch)
 
 
 def close(research_pass: Pass) -> None:

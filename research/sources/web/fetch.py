@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx2
 
@@ -51,6 +51,11 @@ class Fetched:
     body: bytes  # empty unless the status is 2xx
 
 
+class _Posted(NamedTuple):
+    content: bytes
+    headers: dict[str, str]
+
+
 @cache
 def ssl_context() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
@@ -77,16 +82,20 @@ class Fetcher:
     def fetch(self, url: str, gate: Gate = nullcontext) -> Fetched:
         """Each request, redirects too, is made inside `gate(url)`, which may wait or raise NotFetched."""
         seconds_left = self._max_seconds
-        target = _web_address(url)
+        target = web_address(url)
         for _ in range(MAX_REDIRECTS + 1):
             with gate(target):
                 deadline = time.monotonic() + seconds_left
-                fetched = self._get(target, deadline)
+                fetched = self._request(target, deadline)
                 seconds_left = deadline - time.monotonic()
             if fetched.status not in (301, 302, 303, 307, 308) or "Location" not in fetched.headers:
                 return fetched
-            target = _web_address(fetched.headers["Location"], target)
+            target = web_address(fetched.headers["Location"], target)
         raise NotFetched(Message("redirect_loop", "The page redirects too many times."))
+
+    def post(self, url: str, content: bytes, headers: dict[str, str]) -> int:
+        """Gives the status. No redirect is followed, and the answer's body is not read."""
+        return self._request(web_address(url), time.monotonic() + self._max_seconds, _Posted(content, headers)).status
 
     def checked_addresses(self, url: httpx2.URL) -> list[str]:
         """Or its name, where the operator says that the proxy looks names up and guards them."""
@@ -121,26 +130,29 @@ class Fetcher:
             return NotFetched(Message("site_unknown", "There is no such site."), gone=True)
         return NotFetched(Message("site_not_looked_up", "The site's name could not be looked up. Check the network."))
 
-    def _get(self, url: httpx2.URL, deadline: float) -> Fetched:
+    def _request(self, url: httpx2.URL, deadline: float, posted: _Posted | None = None) -> Fetched:
         *others, last = self.checked_addresses(url)
         with _explained(deadline, self._is_proxied(url)):
             for address in others:
                 with suppress(httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError):
-                    return self._get_from(address, url, deadline)
-            return self._get_from(last, url, deadline)
+                    return self._request_at(address, url, deadline, posted)
+            return self._request_at(last, url, deadline, posted)
 
-    def _get_from(self, address: str, url: httpx2.URL, deadline: float) -> Fetched:
+    def _request_at(self, address: str, url: httpx2.URL, deadline: float, posted: _Posted | None) -> Fetched:
         with _hang_up_at(deadline) as trace:
             seconds = deadline - time.monotonic()
             if seconds <= 0:
                 raise NoAnswer(_TOO_SLOW)
             timeout = httpx2.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS)).as_dict()
             extensions = {"sni_hostname": url.raw_host.decode("ascii"), "timeout": timeout, "trace": trace}
-            headers = _HEADERS | {"Host": url.netloc.decode("ascii"), "User-Agent": self._network.agent_for(url.host)}
+            method, content, headers = ("POST", *posted) if posted else ("GET", None, _HEADERS)
+            headers = headers | {"Host": url.netloc.decode("ascii"), "User-Agent": self._network.agent_for(url.host)}
             transport = self._outward if self._is_proxied(url) else self._direct
-            request = httpx2.Request("GET", url.copy_with(host=address), headers=headers, extensions=extensions)
+            request = httpx2.Request(
+                method, url.copy_with(host=address), content=content, headers=headers, extensions=extensions
+            )
             with closing(transport.handle_request(request)) as response:
-                body = self._body(response) if response.is_success else b""
+                body = self._body(response) if response.is_success and not posted else b""
         if response.status_code == 407:
             raise NoAnswer(PROXY_REFUSED)
         if time.monotonic() >= deadline:  # without a stated length, a body that we cut off looks whole
@@ -162,7 +174,7 @@ class Fetcher:
         return bytes(body)
 
 
-def _web_address(text: str, base: httpx2.URL | None = None) -> httpx2.URL:
+def web_address(text: str, base: httpx2.URL | None = None) -> httpx2.URL:
     try:
         url = base.join(text) if base else httpx2.URL(text.strip())
         if url.scheme in ("http", "https") and url.host and "%" not in url.host and 0 < port_of(url) < 65536:

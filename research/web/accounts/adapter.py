@@ -10,6 +10,7 @@ from django.urls import reverse
 from research import events
 from research.access import Visitor, visible_queries
 from research.audit import Action, record
+from research.automation.webhooks import stop_webhooks
 from research.models import Status, User
 from research.teams.addresses import full_url
 
@@ -35,6 +36,7 @@ class Adapter(DefaultAccountAdapter):
         """Whoever knew the old password may have made a token."""
         if user.has_usable_password():
             user.api_tokens.all().delete()
+            stop_webhooks(user)
         super().set_password(user, password)
         record(Action.PASSWORD_SET if password else Action.PASSWORD_ENDED, by=user)
         _stop_streaming_to(user)
