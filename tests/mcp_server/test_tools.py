@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from research.administration.limiting import set_limits
 from research.api import conversation
 from research.api.mcp.tools import TOOLS
 from research.audit import Via, _origin
@@ -12,7 +13,7 @@ from tests.api.conftest import Caller
 from tests.driving import begin, work
 from tests.mcp_server.assistant import Assistant
 from tests.processes import ROOT
-from tests.teams.cast import new_team
+from tests.teams.cast import new_team, new_user
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -102,6 +103,13 @@ def test_a_share_that_ends_during_the_wait_gives_nothing(finished, owner, outsid
 )
 def test_a_wrong_argument_is_named_and_starts_nothing(assistant, tool, arguments, named):
     assert named in assistant.refusal(tool, **arguments)
+    assert not Query.objects.exists()
+
+
+def test_a_spending_limit_refuses_a_run_and_says_who_can_raise_it(assistant, owner):
+    admin = new_user("admin", is_admin=True)
+    set_limits(owner, {"tokens": "0"})
+    assert admin.email in assistant.refusal("start_research", question="Why?")
     assert not Query.objects.exists()
 
 
