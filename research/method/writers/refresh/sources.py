@@ -79,8 +79,10 @@ def _note_moves(run: Run, moved: dict[str, Quote], in_use: set[str]) -> None:
         if moved.keys() & fact.cites and (run.is_sound(fact) or in_use.intersection(fact.cites))
     )
     if anew := unknown(facts, run.all_facts):
-        asked = {"question": "Where the quotes of changed sources now stand", "search": run.request}
-        run.findings.append(Finding(number=len(run.findings) + 1, section_id=anew[0].section_id, facts=anew, **asked))
+        question, number = "Where the quotes of changed sources now stand", len(run.findings) + 1
+        run.findings.append(
+            Finding(number=number, section_id=anew[0].section_id, question=question, search=run.request, facts=anew)
+        )
     run.withdrawn |= set(moved)
 
 
