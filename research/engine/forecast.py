@@ -24,7 +24,7 @@ def forecast(research_pass: Pass) -> Forecast:
     if progress.ending or progress.minimal:
         questions = progress.asked + len(progress.agenda)
     stage = "report" if progress.ending and not in_flight else "research"
-    if not progress.asked and not progress.ending:
+    if not (progress.asked and query.latest_id) and not progress.ending:
         stage = "draft" if query.plans.exists() else "plan"
     share = min(0.97, share_done(options.model_copy(update={"questions": questions}), research_pass.calls))
     left = research_pass.elapsed * (1 - share) / share if research_pass.calls >= _FEWEST_CALLS else None

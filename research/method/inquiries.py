@@ -17,7 +17,8 @@ _AT_ONCE_A_SECTION = 2
 def has_room(run: Run) -> bool:
     progress = run.progress
     # One at a time, each question sees the draft as the last answer left it. Otherwise revisions hold up nothing.
-    in_flight = len(progress.inquiries) + (run.options.at_once == 1 and bool(progress.unrevised))
+    in_flight = _places_taken(progress.inquiries, run.options.at_once)
+    in_flight += run.options.at_once == 1 and bool(progress.unrevised)
     if in_flight >= run.options.at_once or is_barren(run) or not (progress.agenda or _open_to_questions(run)):
         return False
     return not progress.asked or budget.affords(run, len(progress.inquiries) + len(progress.unrevised) + 1)
@@ -29,6 +30,14 @@ def begin(run: Run) -> None:
     progress.asked += 1
     inquiry.key = progress.new_key("q")
     progress.inquiries.append(inquiry)
+
+
+def begin_from_the_plan(run: Run) -> None:
+    """A section's first question need not wait for the draft, if there is a later one for the draft to steer."""
+    sections = len(run.researched)
+    if run.options.at_once > 1 and run.questions >= 2 * sections and budget.has_plenty(run):
+        while run.progress.asked < sections and not run.progress.ending and has_room(run):
+            begin(run)
 
 
 def note_covered(run: Run, inquiry: Inquiry) -> None:
@@ -75,6 +84,12 @@ def surviving_failure(run: Run, inquiry: Inquiry) -> Iterator[None]:
         record(run, inquiry, Answer())
 
 
+def _places_taken(inquiries: list[Inquiry], places: int) -> int:
+    """One that has given its leads and reads on makes room for the next. Only some may, so that later questions still
+    see whole answers."""
+    return len(inquiries) - min(places // 2, sum(bool(inquiry.leads) for inquiry in inquiries))
+
+
 def _search_of_everything(run: Run, inquiry: Inquiry) -> str:
     """A refresh repeats it, on the web too, so it is never one that was kept to a document."""
     unbound = (each.text for each in inquiry.lookups if each.tool == "search" and not each.source.strip())
@@ -92,7 +107,7 @@ def _open_to_questions(run: Run) -> list[PlanItem]:
 
     def is_open(item: PlanItem) -> bool:
         own = [inquiry for inquiry in run.progress.inquiries if inquiry.section_id == item.id]
-        return len(own) < _AT_ONCE_A_SECTION and all(inquiry.question for inquiry in own)
+        return _places_taken(own, _AT_ONCE_A_SECTION) < _AT_ONCE_A_SECTION and all(each.question for each in own)
 
     return list(filter(is_open, run.uncovered))
 

@@ -22,13 +22,24 @@ def advance(run: Run, jobs: Jobs) -> None:
         if not run.plan:
             writer.plan(run, jobs)
         if not run.progress.awaiting_review:
-            writer.draft(run, jobs)
+            _draft(run, jobs, writer)
             while not run.outcome and _denoise(run, jobs, writer):
                 pass
 
 
+def _draft(run: Run, jobs: Jobs, writer: Writer) -> None:
+    try:
+        writer.draft(run, jobs)
+    except Waiting:
+        if writer.asks_while_drafting and not run.draft.sections:
+            inquiries.begin_from_the_plan(run)
+            for inquiry in list(run.progress.inquiries):
+                jobs.finishes(inquiry.key, partial(_inquire, run, jobs, writer, inquiry))
+        raise
+
+
 def _denoise(run: Run, jobs: Jobs, writer: Writer) -> bool:
-    """Starts what can start and finishes what can finish. Says whether anything finished."""
+    """Starts what can start and finishes what can finish. Says whether that lets more start."""
     progress = run.progress
     while not (ending := exit_rule.ending(run)) and inquiries.has_room(run):
         inquiries.begin(run)
@@ -43,7 +54,8 @@ def _denoise(run: Run, jobs: Jobs, writer: Writer) -> bool:
     if ending and not (flows or run.outcome) and restate.is_due(run):
         key = new_id(restate.STEP.name, restate.reasoning_in(run.draft))
         flows.append((key, partial(restate.restate, run, jobs, key)))
-    return bool([key for key, replay in flows if jobs.finishes(key, replay)])
+    finished = [key for key, replay in flows if jobs.finishes(key, replay)]
+    return bool(finished) or (not ending and inquiries.has_room(run))
 
 
 def _inquire(run: Run, jobs: Jobs, writer: Writer, inquiry: Inquiry) -> None:

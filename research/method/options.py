@@ -63,7 +63,7 @@ AS_PUBLISHED: dict[str, Any] = {"whole_draft": True, "enforce": False, "at_once"
 DEPTHS = {
     "quick": Options(),
     "standard": Options(
-        depth="standard", questions=20, at_once=7, words=3000, reading=12_000, tool_turns=2, **_STANDARD
+        depth="standard", questions=20, at_once=8, words=3000, reading=12_000, tool_turns=2, **_STANDARD
     ),
     "deep": Options(depth="deep", questions=60, at_once=8, words=6000, reading=18_000, tool_turns=3, **_DEEP),
     "paper": Options(depth="paper", questions=20, words=2000, reading=4200, **_PUBLISHED, **AS_PUBLISHED),

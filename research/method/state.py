@@ -55,6 +55,8 @@ class Inquiry(BaseModel):
     mends: bool = False  # its question is a sentence whose quote is gone
     is_hampered: bool = False  # its first search failed, or a provider did
     taken: list[list[int]] = []  # for each turn of look-ups, which of the passages found are its to read
+    so_far: str = ""  # its answer, while it makes further look-ups
+    leads: list[str] = []  # that it has given by then
 
 
 class Turn(BaseModel):

@@ -38,13 +38,13 @@ def revise_what_is_due(run: Run, revised_with: Callable[[Run, Section], list[Sec
     progress.rechecks = [sentence_id for sentence_id in progress.rechecks if sentence_id in present]
     progress.unrevised = {id_: numbers for id_, numbers in progress.unrevised.items() if run.draft.section(id_)}
     for section in run.draft.sections:
-        scope = revised_with(run, section) if section.id in progress.unrevised else [section]
-        if any(_has_writer(run, part) for part in scope):
+        scope = revised_with(run, section) if section.id in progress.unrevised else []
+        if any(_has_writer(run, part) for part in scope or [section]):
             continue
-        if section.id in progress.unrevised:
-            _open(run, "revise", scope, sorted({n for part in scope for n in progress.unrevised.get(part.id, ())}))
+        if scope:
+            _open(run, "revise", scope, _unrevised(run, scope))
         elif rechecks := [claim.id for claim in section.claims if claim.id in progress.rechecks]:
-            _open(run, "check", scope, rechecks=rechecks)
+            _open(run, "check", [section], rechecks=rechecks)
 
 
 def give(run: Run, kind: str, sections: Iterable[Section], *, as_one: bool = False) -> bool:
@@ -52,7 +52,7 @@ def give(run: Run, kind: str, sections: Iterable[Section], *, as_one: bool = Fal
     due = [section for section in sections if section.id not in run.progress.done.get(kind, ())]
     for group in [due] if as_one and due else [[section] for section in due]:
         if not any(_has_writer(run, section) for section in group):
-            _open(run, kind, group)
+            _open(run, kind, group, _unrevised(run, group) if kind == "report" else ())
     return not due
 
 
@@ -62,6 +62,8 @@ def take(run: Run, jobs: Jobs, turn: Turn, write: Write) -> None:
     except JobFailed as error:  # the last good draft stands
         run.progress.note_troubles([str(error)])
         written = Written(turn.base)
+        if turn.kind == "report":  # its answers are left for a revision to work in
+            turn.findings = []
     ledger = Ledger(run, turn.known)
     sections = [
         _reopened(base, turn.rechecks) if new == base else attributed(run, turn, ledger, base, new)
@@ -73,6 +75,12 @@ def take(run: Run, jobs: Jobs, turn: Turn, write: Write) -> None:
         _close(run, turn, written)
         run.progress.objections |= objections
         _splice(run, turn, list(map(written.keep, turn.base, sections)))
+
+
+def withdraw(run: Run, unwanted: Callable[[Turn], bool]) -> None:
+    """The loop opens those again that are still due, on the draft as it then stands."""
+    run.abandoned += [turn.key for turn in run.progress.turns_open if unwanted(turn)]
+    run.progress.turns_open = [turn for turn in run.progress.turns_open if turn.key not in run.abandoned]
 
 
 def is_overtaken(run: Run, turn: Turn) -> bool:
@@ -87,6 +95,10 @@ def is_overtaken(run: Run, turn: Turn) -> bool:
         ]
 
     return any(wording(run.draft.section(base.id)) != wording(base) for base in turn.base)
+
+
+def _unrevised(run: Run, sections: list[Section]) -> list[int]:
+    return sorted({number for section in sections for number in run.progress.unrevised.get(section.id, ())})
 
 
 def _has_writer(run: Run, section: Section) -> bool:

@@ -1,10 +1,8 @@
 """Takes up what people have asked of a pass since it last advanced."""
 
-from collections.abc import Callable
-
 from research.drafts.draft import SUMMARY_ID
-from research.method.state import Inquiry, Run, Turn, Wish
-from research.method.turns import is_overtaken
+from research.method.state import Inquiry, Run, Wish
+from research.method.turns import is_overtaken, withdraw
 
 _OF_RESEARCH = ("revise", "check")
 
@@ -50,7 +48,7 @@ def _edit(run: Run, wish: Wish) -> None:
     """The summary is written again, as it comes from the text before the change."""
     progress = run.progress
     progress.rechecks = list(dict.fromkeys([*progress.rechecks, *wish.ids]))
-    _withdraw(run, lambda turn: is_overtaken(run, turn) or turn.base[0].id == SUMMARY_ID)
+    withdraw(run, lambda turn: is_overtaken(run, turn) or turn.base[0].id == SUMMARY_ID)
     progress.done = {step: [each for each in done if each != SUMMARY_ID] for step, done in progress.done.items()}
 
 
@@ -63,22 +61,16 @@ def _mend(run: Run, wish: Wish) -> None:
         progress.extra_questions = allowed + len(wish.ids) - run.options.questions
         progress.agenda += [Inquiry(section_id=section_id) for section_id in wish.ids]
         progress.ending, progress.barren, progress.covered = "", 0, []
-    _withdraw(run, lambda turn: is_overtaken(run, turn))
+    withdraw(run, lambda turn: is_overtaken(run, turn))
     _report_afresh(run)
 
 
 def _report_afresh(run: Run) -> None:
     progress = run.progress
-    _withdraw(run, lambda turn: turn.kind not in _OF_RESEARCH)
+    withdraw(run, lambda turn: turn.kind not in _OF_RESEARCH)
     run.abandoned.append(f"whole{progress.attempt}")
     progress.attempt += 1
     progress.done, progress.orders = {}, {}
-
-
-def _withdraw(run: Run, unwanted: Callable[[Turn], bool]) -> None:
-    """The loop opens them again, on the draft as it then stands."""
-    run.abandoned += [turn.key for turn in run.progress.turns_open if unwanted(turn)]
-    run.progress.turns_open = [turn for turn in run.progress.turns_open if turn.key not in run.abandoned]
 
 
 _WAYS = {

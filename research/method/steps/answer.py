@@ -19,7 +19,7 @@ from research.method.reading import Found
 from research.method.replies import Reply
 from research.method.state import Inquiry, Run
 from research.method.step import Step
-from research.method.steps.question import Looks, in_turn
+from research.method.steps.question import OWN_ANSWER, Looks, in_turn
 from research.text.words import estimate_tokens, overlap
 
 _MOST_LEADS = 6
@@ -112,13 +112,19 @@ def answer(run: Run, jobs: Jobs, inquiry: Inquiry, found: Found) -> Answer:
     read = [(found, _read(run, jobs, inquiry, found, [], may_look=turns > 0))]
     with suppress(JobFailed):  # what the earlier turns found stands
         while len(read) <= turns and (lookups := read[-1][1]["lookups"]):
+            inquiry.so_far = " ".join(fact["fact"] for _, reply in read for fact in reply["facts"])[:OWN_ANSWER]
+            inquiry.leads = _leads(read)
             found = reading.look(run, jobs, inquiry, lookups, turn=len(read))
             read.append((found, _read(run, jobs, inquiry, found, read, may_look=len(read) < turns)))
     for found, reply in read:  # a variant failed, or its passages did not fit the window
         reading.put_back(run, [each for index, each in enumerate(found.passages) if index not in reply["shown"]])
-    leads = (" ".join(lead.split()) for _, reply in reversed(read) for lead in reply["leads"])
     facts = [fact for found, reply in read for fact in _grounded(run, reply, found.passages)]
-    return Answer(facts=facts, leads=list(dict.fromkeys(filter(None, leads)))[:_MOST_LEADS])
+    return Answer(facts=facts, leads=_leads(read))
+
+
+def _leads(read: list[tuple[Found, Inputs]]) -> list[str]:
+    leads = (" ".join(lead.split()) for _, reply in reversed(read) for lead in reply["leads"])
+    return list(dict.fromkeys(filter(None, leads)))[:_MOST_LEADS]
 
 
 def merged_by_the_model(run: Run, jobs: Jobs, inquiry: Inquiry, found: Found) -> Answer:

@@ -1,5 +1,6 @@
 """With research done, the plan is revised from what was learnt, and each fact is given its place."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from research.method import closing, turns
 from research.method.citing import Ledger
 from research.method.jobs import Inputs, JobFailed, Jobs
 from research.method.replies import Filled, Reply
-from research.method.state import MOST_SECTIONS, PlanItem, Run
+from research.method.state import MOST_SECTIONS, PlanItem, Run, Turn
 from research.method.step import Step
 from research.method.steps.plan import item_of, sized, title_of
 
@@ -64,13 +65,14 @@ class Outline(Reply):
 STEP = Step("outline", _PROMPT, Outline, cuttable=("facts",))
 
 
-def settle(run: Run, jobs: Jobs) -> None:
-    """It is written while the last revisions are, and takes effect after them."""
+def settle(run: Run, jobs: Jobs, is_needless: Callable[[Turn], bool]) -> None:
+    """It is written while the last revisions are, and waits only for those that are still of use."""
     progress = run.progress
     if STEP.name in progress.done:
         return
     with suppress(JobFailed):
         reply = jobs.result(f"whole{progress.attempt}/outline", STEP.name, lambda: _inputs(run))
+        turns.withdraw(run, is_needless)
         closing.wait_for(not progress.turns_open)
         _adopt(run, reply)
     progress.done[STEP.name] = []

@@ -17,7 +17,7 @@ from research.method.state import Inquiry, Run
 from research.method.step import Step
 
 _ANSWERS_SHOWN, _QUESTIONS_SHOWN = 12, 60
-_OWN_ANSWER, _OTHER_ANSWER = 3000, 500  # characters
+OWN_ANSWER, _OTHER_ANSWER = 3000, 500  # characters
 _PROMPT = """\
 The plan:
 {% for item in plan %}
@@ -52,10 +52,12 @@ Leads: {{ earlier.leads | join("; ") }}
 You are researching the section "{{ section.title }}"; colleagues have the others.\
 {% if section.sources %} The planner suggests: {{ section.sources | join(", ") }}.{% endif %}
 
+{% if draft %}
 Its draft, which may lag behind those answers. A guess in it may be wrong or out of date:
 <draft>
 {{ draft }}
 </draft>
+{% endif %}
 
 {% if short %}
 Ask for the next single fact that is still missing, using the names found so far. Set "covered" to true only if the \
@@ -149,7 +151,7 @@ def _inputs(run: Run, inquiry: Inquiry) -> Inputs:
             for address, source in run.progress.shelf.items()
         ],
         "history": [
-            *({"question": other.question, "answer": "(being researched)", "leads": []} for other in under_way),
+            *(_under_way(inquiry, other) for other in under_way),
             *(_recalled(run, inquiry, finding) for finding in earlier[:_ANSWERS_SHOWN]),
             *({"question": f.question, "answer": "", "leads": []} for f in earlier[_ANSWERS_SHOWN:_QUESTIONS_SHOWN]),
         ],
@@ -158,12 +160,19 @@ def _inputs(run: Run, inquiry: Inquiry) -> Inputs:
     }
 
 
+def _under_way(inquiry: Inquiry, other: Inquiry) -> Inputs:
+    answer = f"{_cut(' '.join(other.so_far.split()), inquiry, other.section_id)} (being researched)"
+    return {"question": other.question, "answer": answer.strip(), "leads": other.leads}
+
+
+def _cut(answer: str, inquiry: Inquiry, section_id: str) -> str:
+    longest = OWN_ANSWER if section_id == inquiry.section_id else _OTHER_ANSWER
+    return f"{answer[:longest]}{'…' * (len(answer) > longest)}"
+
+
 def _recalled(run: Run, inquiry: Inquiry, finding: Finding) -> Inputs:
     facts = run.usable(finding)
-    longest = _OWN_ANSWER if finding.section_id == inquiry.section_id else _OTHER_ANSWER
-    answer = " ".join(fact.text for fact in facts)
+    answer = _cut(" ".join(fact.text for fact in facts), inquiry, finding.section_id)
     sources = ", ".join(dict.fromkeys(quote.address or quote.title for fact in facts for quote in fact.quotes))
-    answer = (
-        f"{answer[:longest]}{'…' * (len(answer) > longest)} (from {sources})" if facts else "Nothing new was found."
-    )
+    answer = f"{answer} (from {sources})" if facts else "Nothing new was found."
     return {"question": finding.question, "answer": answer, "leads": finding.leads}

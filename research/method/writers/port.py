@@ -23,7 +23,8 @@ class Writer:
     answer: Callable[[Run, Jobs, Inquiry, Found], Answer]
     report: Callable[[Run, Jobs], None]  # gives out the report stage's turns, and ends the run
     write: Write  # the text for a turn
-    revised_with: Callable[[Run, Section], list[Section]] = by_itself
+    revised_with: Callable[[Run, Section], list[Section]] = by_itself  # nothing, if it is not to be revised just now
+    asks_while_drafting: bool = False
 
 
 def by_kind(writes: Mapping[str, Write]) -> Write:

@@ -18,10 +18,9 @@ def _plan(run: Run, jobs: Jobs) -> None:
 def _report(run: Run, jobs: Jobs) -> None:
     progress = run.progress
     closing.expect_evidence(run)
-    # A later pass leaves the other sections alone, and a tight cap pays for the text first.
-    is_edited = progress.focus is None and budget.has_plenty(run)
+    is_edited = _is_edited(run)
     if is_edited and "report" not in progress.done and all(turn.kind != "report" for turn in progress.turns_open):
-        outline.settle(run, jobs)
+        outline.settle(run, jobs, lambda turn: turn.kind == "revise" and not _revised_with(run, turn.base[0]))
     closing.wait_for(turns.give(run, "report", _in_focus(run, concludes=False)))
     closing.wait_for(turns.give(run, "report", _in_focus(run, concludes=True)))
     if is_edited and len(run.plan) > 1:
@@ -35,6 +34,20 @@ def _report(run: Run, jobs: Jobs) -> None:
     summary = closing.summary_of(run)
     closing.wait_for(turns.give(run, "repair", [summary] if repair.is_needed(run, summary) else []))
     closing.finish(run)
+
+
+def _is_edited(run: Run) -> bool:
+    """A later pass leaves the other sections alone, and a tight cap pays for the text first."""
+    return run.progress.focus is None and budget.has_plenty(run)
+
+
+def _revised_with(run: Run, section: Section) -> list[Section]:
+    """With no question left to steer, the last answers go straight into the final text, which is written from all the
+    facts. A section that cites nothing yet is still revised, to have something to fall back on."""
+    progress = run.progress
+    is_researched = progress.ending and not progress.inquiries and not (run.options.short or progress.minimal)
+    is_unwritten = section.id not in progress.done.get("report", ()) and any(claim.cites for claim in section.claims)
+    return [] if is_researched and is_unwritten and _is_edited(run) and report.has_material(run, section) else [section]
 
 
 def _in_focus(run: Run, *, concludes: bool) -> list[Section]:
@@ -58,4 +71,6 @@ SECTIONS = Writer(
             "repair": repair.repair,
         }
     ),
+    revised_with=_revised_with,
+    asks_while_drafting=True,
 )
