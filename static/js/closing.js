@@ -3,6 +3,9 @@ function closePage(reason) {
   dialog.close();
   dialog.replaceChildren();
   for (const part of document.querySelectorAll("body > :not(svg, .top, #dialog, #toast), .top > :not(.brand)")) part.remove();
+  for (const name of ["click", "keydown", "keyup", "selectionchange"]) {
+    addEventListener(name, (event) => event.stopPropagation(), true); // the page's scripts would look for its parts
+  }
   document.title = "Redraft";
   showToast(reason, true);
 }
