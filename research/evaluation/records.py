@@ -4,8 +4,9 @@ import csv
 import json
 import re
 from collections.abc import Collection, Iterator
-from io import BytesIO, StringIO
+from io import StringIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from research.refusal import Refused
@@ -119,17 +120,16 @@ def _header(lines: list[str], columns: Collection[str]) -> tuple[int, str, list[
 
 
 def _parquet(data: bytes, columns: Collection[str]) -> Iterator[Record]:
-    from arro3.io import read_parquet
+    import duckdb
 
-    damaged = "The Parquet file is damaged or cut short. Download it again."
-    if not (data.startswith(_PARQUET) and data.endswith(_PARQUET)):
-        raise Unreadable(damaged)
-    try:
-        table = read_parquet(BytesIO(data)).read_all()
-        wanted = {name: table[name].to_pylist() for name in table.column_names if _name(name) in columns}
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:  # the library reports damage as a Rust panic, which is no Exception
-        raise Unreadable(damaged) from error
-    for index in range(table.num_rows):
-        yield Record(f"row {index + 1}", {name: values[index] for name, values in wanted.items()})
+    with TemporaryDirectory() as folder, duckdb.connect(config={"autoinstall_known_extensions": False}) as engine:
+        copy = Path(folder, "rows.parquet")  # DuckDB would take a * or [ in the file's own name for a pattern
+        copy.write_bytes(data)
+        try:
+            table = engine.read_parquet(str(copy), hive_partitioning=False)
+            names = [name for name in table.columns if _name(name) in columns] or table.columns[:1]
+            rows = table.select(", ".join(f"#{table.columns.index(name) + 1}" for name in names)).fetchall()
+        except duckdb.Error as error:
+            raise Unreadable("The Parquet file is damaged or cut short. Download it again.") from error
+    for number, row in enumerate(rows, 1):
+        yield Record(f"row {number}", dict(zip(names, row, strict=True)))

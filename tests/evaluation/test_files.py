@@ -2,9 +2,8 @@ import csv
 import io
 import random
 
+import duckdb
 import pytest
-from arro3.core import Array, DataType, Table
-from arro3.io import write_parquet
 
 from research.evaluation.ledger import Ledger
 from research.evaluation.pairs import level_of, read_pairs
@@ -48,9 +47,9 @@ def test_a_format_is_known_by_its_columns(jsonl, row, file_format, question_id, 
 
 
 def test_parquet_is_read_and_questions_with_images_are_counted_out(tmp_path):
-    columns = {"id": ["a", "b"], "question": ["See?", "Why?"], "image": ["data:image/png", ""], "answer": ["1", "2"]}
-    path = tmp_path / "test-00000-of-00001.parquet"
-    write_parquet(Table.from_pydict({name: Array(cells, DataType.string()) for name, cells in columns.items()}), path)
+    rows = "FROM (VALUES ('a', 'See?', 'data:image/png', '1'), ('b', 'Why?', '', '2')) t(id, question, image, answer)"
+    duckdb.sql(rows).write_parquet(str(tmp_path / "rows"))
+    path = (tmp_path / "rows").rename(tmp_path / "test [1].parquet")
     selection = select(read_questions(path, with_answers=True))
     assert ([one.id for one in selection.questions], selection.skipped) == (["b"], {"needs an image": 1})
     whole = path.read_bytes()
