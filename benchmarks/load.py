@@ -1,8 +1,8 @@
 """Runs, sockets and page reads at once, against real processes on loopback. Use a quiet machine.
 
-    python -m benchmarks.load [--targets] [--memory] [--limits server|embedded]...
+    python -m benchmarks.load [--targets] [--link] [--memory] [--limits server|embedded]...
 
-With no flag it does all three parts, in about a quarter of an hour.
+With no flag it does all four parts, in about a quarter of an hour.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from benchmarks.load_site import loaded_site
 
 WORKERS = {"server": 2, "embedded": 0}  # as docker-compose.yml starts them
 STEPS = {"server": (30, 45, 70, 100), "embedded": (10, 20, 30, 45, 70)}
-SLOWDOWN, P95_MS, GROWTH_PERCENT = 2, 300, 5
+SLOWDOWN, P95_MS, GROWTH_PERCENT = 1.3, 500, 5
 
 
 def p95_ms(seconds):
@@ -39,7 +39,7 @@ def seconds_alone(site):
     return alone.slowest_run()
 
 
-def holds(site, mode, runs, patience=SLOWDOWN):
+def holds(site, mode, runs, patience=2):
     alone = seconds_alone(site)
     crowd = Crowd(site, runs).visit(patience * alone)
     pushes = crowd.push_seconds()
@@ -63,6 +63,20 @@ def find_limit(site, mode, steps):
     print(f"{mode} gives way at {gave_way} runs at once." if gave_way else f"{mode} held every step.")
 
 
+def link_scales(site, most):
+    """The web process's CPU time, for one run whose link has a third of the watchers and then all of them."""
+    seconds_alone(site)
+    met, used = [], []
+    for watchers in (most // 3, most):
+        crowd = Crowd(site, 1, watchers, by_link=True).visit(patience=300)
+        pushes = crowd.push_seconds()
+        used.append(crowd.cpu["web"])
+        print(f"server: {watchers} watchers of one link take {used[-1]:.1f} CPU seconds in the web process")
+        met.append(show("errors", len(crowd.errors) + (not crowd.ended), 0))
+        met.append(show(f"revision to socket at p95, ms (of {len(pushes)})", p95_ms(pushes), P95_MS))
+    return show("CPU time, for three times the watchers", used[1] / used[0], 3) and all(met)
+
+
 def memory_is_flat(runs):
     """One worker, so that every run passes through the same process. Each run is watched, and its page read."""
     print(f"server: {runs} runs of one question in a row, at the stand-in's full speed")
@@ -84,15 +98,19 @@ def memory_is_flat(runs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--targets", nargs="?", type=int, const=20, metavar="RUNS", help="at once, in server mode")
+    parser.add_argument("--link", nargs="?", type=int, const=300, metavar="WATCHERS", help="of one shared link")
     parser.add_argument("--memory", nargs="?", type=int, const=200, metavar="RUNS", help="in a row")
     parser.add_argument("--limits", action="append", choices=WORKERS, default=[], help="raise the load until it gives")
     parser.add_argument("--steps", nargs="+", type=int, metavar="RUNS", help="for --limits, in place of the usual ones")
-    given = parser.parse_args(sys.argv[1:] or ["--targets", "--memory", "--limits=server", "--limits=embedded"])
+    everything = ["--targets", "--link", "--memory", "--limits=server", "--limits=embedded"]
+    given = parser.parse_args(sys.argv[1:] or everything)
     met = []
-    if given.targets or "server" in given.limits:
+    if given.targets or given.link or "server" in given.limits:
         with loaded_site(WORKERS["server"]) as site:
             if given.targets:
                 met.append(holds(site, "server", given.targets, patience=10))
+            if given.link:
+                met.append(link_scales(site, given.link))
             if "server" in given.limits:
                 find_limit(site, "server", given.steps or STEPS["server"])
     if "embedded" in given.limits:

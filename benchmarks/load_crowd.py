@@ -11,16 +11,17 @@ import httpx2
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
-_REVISION = re.compile(r'id="revision-(\d+)"')
+_REVISION = re.compile(r'data-revision="(\d+)"')
 _ARRIVAL_SECONDS = 4  # over which the runs are started
+_LINK_ARRIVAL_SECONDS = 10  # over which the holders of a link open it
 _PAGES_A_RUN_A_SECOND = 0.2
 
 
 class Crowd:
-    def __init__(self, site, runs, sockets_a_run=5, **options):
+    def __init__(self, site, runs, sockets_a_run=5, by_link=False, **options):
         self.site, self.count, self.sockets_a_run, self.options = site, runs, sockets_a_run, options
         self.runs, self.errors, self.page_seconds, self.sightings, self.tasks = [], [], [], [], []
-        self.random = random.Random(1)
+        self.random, self.by_link = random.Random(1), by_link
 
     def visit(self, patience, arrival=_ARRIVAL_SECONDS, linger=1.0):
         """Waits for the runs, but no longer than `patience` after the last began."""
@@ -63,20 +64,27 @@ class Crowd:
         ):
             run = uuid.UUID(reply.json()["id"])
             self.runs.append(run)
-            for _ in range(self.sockets_a_run):
-                self._spawn(self._watch(run))
-            await self._read(f"/reports/{run}/")
+            path = await self._share(run) if self.by_link else f"/reports/{run}/"
+            for number in range(self.sockets_a_run):
+                self._spawn(self._watch(run, path, number * _LINK_ARRIVAL_SECONDS * self.by_link / self.sockets_a_run))
+            await self._read(path)
 
-    async def _watch(self, run):
+    async def _share(self, run):
+        reply = await self._request("POST", f"/api/v1/queries/{run}/shares", {"follow": True})
+        return httpx2.URL(reply.json()["url"]).path
+
+    async def _watch(self, run, path, delay):
+        await asyncio.sleep(delay)
         seen = {}
         self.sightings.append((run, time.time(), seen))
-        address = f"ws{self.site.url.removeprefix('http')}/ws/reports/{run}/"
-        options = {"origin": self.site.url, "additional_headers": self.site.headers, "proxy": None, "max_size": None}
+        address = f"ws{self.site.url.removeprefix('http')}/ws{path}"
+        headers = {} if self.by_link else self.site.headers
+        options = {"origin": self.site.url, "additional_headers": headers, "proxy": None, "max_size": None}
         try:
             async with connect(address, open_timeout=60, **options) as socket:
                 async for html in socket:
-                    for number in _REVISION.findall(html):
-                        seen.setdefault(int(number), time.time())
+                    if shown := _REVISION.search(html):  # a page may go straight to a later revision
+                        seen |= dict.fromkeys(range(len(seen) + 1, int(shown[1]) + 1), time.time())
             self.errors.append("a socket was closed")
         except (OSError, WebSocketException) as error:
             self.errors.append(f"a socket met {error!r}")

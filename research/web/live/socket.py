@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,7 +15,7 @@ from django.contrib.sessions.models import Session
 from django.db.models import Exists
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.html import format_html
 
 from research.access import Access, access_to
@@ -47,6 +47,12 @@ class ReportSocket(AsyncWebsocketConsumer):
     channel_layer_alias = ""  # its audience listens for it
     audience: Audience | None = None
 
+    @property
+    def credential(self) -> Hashable:
+        """Sockets for which this is equal get the same answer from `authorise`."""
+        user = self.scope["user"]
+        return self.scope["session"].session_key, user.pk, user.password
+
     def authorise(self) -> Access:
         """Raises Http404 for someone who may not, or may no longer, watch."""
         return access_to(self._still_signed_in(), self.scope["url_route"]["kwargs"]["query_id"])
@@ -68,6 +74,8 @@ class ReportSocket(AsyncWebsocketConsumer):
         except Http404:
             await self.close()
             return
+        wanted = self.scope["query_string"].decode("latin-1").removeprefix("language=")
+        self.language = wanted if wanted in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
         self.sent: dict[str, str] = {}
         self.streamed: dict[str, str] = {}
         self.seen: tuple[int, int, frozenset[str]] | None = None
@@ -88,17 +96,14 @@ class ReportSocket(AsyncWebsocketConsumer):
                 self.audience.leave(self)
                 self.sender.cancel()
 
-    def parts_for(self, access: Access) -> dict[str, str]:
-        if self.seen == (access.query.version, access.role, access.closed):
-            return {}
-        wanted = self.scope["query_string"].decode("latin-1").removeprefix("language=")
-        with translation.override(wanted if wanted in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE):
-            return self.render(access)
+    def has_seen(self, access: Access) -> bool:
+        return self.seen == (access.query.version, access.role, access.closed)
 
     def offer(self, access: Access, parts: dict[str, str]) -> None:
         self.seen = (access.query.version, access.role, access.closed)
-        self.due_parts |= parts
-        self.due.set()
+        if any(self.due_parts.get(name, self.sent.get(name)) != html for name, html in parts.items()):
+            self.due_parts |= parts
+            self.due.set()
 
     async def query_streamed(self, event: dict[str, Any]) -> None:
         self.due_streams |= event["parts"]

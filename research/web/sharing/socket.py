@@ -1,3 +1,4 @@
+from collections.abc import Hashable
 from typing import Any
 
 from research.access import Access, Role, open_link
@@ -6,11 +7,16 @@ from research.web.sharing.showing import Showing
 
 
 class LinkSocket(ReportSocket):
+    @property
+    def credential(self) -> Hashable:
+        return self.scope["url_route"]["kwargs"]["token"]
+
     def authorise(self) -> Access:
-        self.link = open_link(self.scope["url_route"]["kwargs"]["token"])
+        self.link = open_link(str(self.credential))
         return Access(self.link.query, Role.VIEWER)
 
     def render(self, access: Access) -> dict[str, str]:
+        self.link.query = access.query
         return Showing(self.link).parts
 
     async def query_streamed(self, event: dict[str, Any]) -> None:
