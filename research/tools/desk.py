@@ -1,7 +1,8 @@
 """What the look-ups of one errand share: the sources laid out for them, and the ranking of their passages."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 
 from research.evidence.lookups import Errand
@@ -21,6 +22,22 @@ Ranking = list[tuple[Excerpt, float]]
 _PASSAGE_TOKENS, _PASSAGE_CHARACTERS = 120, 600
 _MOST_RANKED = 1000
 _EARLIER_PAGES = 40
+_LONGEST_TURN = 5  # seconds
+_indexing = threading.Lock()
+
+
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    """Threads that share the interpreter all end as late as the last. In turn, the first go on to the model early.
+
+    One that has a book to index holds the others up only for a while.
+    """
+    has_turn = _indexing.acquire(timeout=_LONGEST_TURN)
+    try:
+        yield
+    finally:
+        if has_turn:
+            _indexing.release()
 
 
 class Desk:
@@ -80,7 +97,10 @@ class Desk:
         documents = [readable.row.pk for readable in readables if isinstance(readable.row, Document)]
         pages = {readable.row.pk: readable for readable in readables if isinstance(readable.row, Source)}
         new = {pk: page for pk, page in pages.items() if pk not in self._indexed}
-        self._index.add(IndexEntry(pk, page.title, page.text, published=page.row.published) for pk, page in new.items())
+        entries = [IndexEntry(pk, page.title, page.text, published=page.row.published) for pk, page in new.items()]
+        if entries:
+            with _in_turn():
+                self._index.add(entries)
         self._indexed |= pages
         return [
             self.rank_documents(query, documents) if documents else [],
