@@ -35,7 +35,8 @@ def tokens_left(research_pass: Pass) -> int | None:
 
 
 def tariff_of(job: Job) -> Tariff:
-    return tariffs().fast if job.role == Job.Role.LIGHT else tariffs().main
+    prices = tariffs(job.installation)
+    return prices.fast if job.role == Job.Role.LIGHT else prices.main
 
 
 def time_is_short(research_pass: Pass, share_left: float = CLOSING_SHARE) -> bool:

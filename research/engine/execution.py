@@ -13,6 +13,7 @@ from research import events
 from research.connections import outwait, release_connection
 from research.engine import caps, leases, limits
 from research.engine.calling import ConfiguredModel
+from research.engine.endpoints import configured_endpoints
 from research.engine.settling import Attempt, KeepsCrashing, settle
 from research.engine.status import set_notice
 from research.engine.tool_tasks import TOOL_TASKS
@@ -72,7 +73,7 @@ def _model_for(job: Job) -> ConfiguredModel:
     """No database connection is held while a call is in flight, or waits for the built-in model."""
 
     def reserve(most: Usage, room: int) -> int:
-        if reason := limits.why_barred(limits.allowances_of(job.research_pass.payer)):
+        if reason := limits.why_barred(limits.allowances_of(job.research_pass.payer, job.installation)):
             raise limits.OverLimit(reason)
         room = caps.reserve(job, most, room)
         release_connection()
@@ -90,7 +91,11 @@ def _model_for(job: Job) -> ConfiguredModel:
         release_connection()
 
     return ConfiguredModel(
-        reserve=reserve, look_up=partial(_look_up, job), say=say, has_served_others=has_served_others
+        configured_endpoints(job.installation),
+        reserve=reserve,
+        look_up=partial(_look_up, job),
+        say=say,
+        has_served_others=has_served_others,
     )
 
 

@@ -10,7 +10,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Min, OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from research.connections import DATABASE_DOWN, release_connection
@@ -70,25 +70,30 @@ def claim() -> Job | None:
         if holdings.stopping:
             return None
         with transaction.atomic():
-            if (job_id := _fairest()) is None:
+            installation = Installation.current(lock=True)  # the lock keeps the limit exact across workers
+            if (job_id := _fairest(installation)) is None:
                 return None
             fairest = Job.objects.filter(pk=job_id, state=Job.State.READY)
             if not fairest.update(state=Job.State.RUNNING, lease=lease, lease_until=timezone.now() + LEASE):
                 return None
-            job = Job.objects.select_related("research_pass__query").get(state=Job.State.RUNNING, lease=lease)
+            job = Job.objects.select_related("research_pass__query", "research_pass__payer").get(pk=job_id)
+        job.installation = installation
         holdings.jobs[lease] = job
     return job
 
 
-def _fairest() -> int | None:
-    installation = Installation.current(lock=True)  # the lock keeps the limit exact across workers
+def _fairest(installation: Installation) -> int | None:
     is_out_of_reach = not configured_endpoints(installation) and runs_elsewhere(settings.MODEL_DIR)
     slots = 0 if is_out_of_reach else model_slots(installation)
-    running = list(Job.objects.filter(state=Job.State.RUNNING).values_list("research_pass", "role"))
-    ready = claimable()
-    if sum(role != Job.Role.TOOL for _, role in running) >= slots:
-        ready = ready.filter(role=Job.Role.TOOL)
-    oldest = dict(ready.values_list("research_pass").annotate(Min("pk")))
+    either = claimable() | Job.objects.filter(state=Job.State.RUNNING)
+    jobs = list(either.order_by("-pk").values_list("pk", "research_pass", "state", "role"))
+    running = [(research_pass, role) for _, research_pass, state, role in jobs if state == Job.State.RUNNING]
+    has_slot = sum(role != Job.Role.TOOL for _, role in running) < slots
+    oldest = {
+        research_pass: pk
+        for pk, research_pass, state, role in jobs
+        if state == Job.State.READY and (has_slot or role == Job.Role.TOOL)
+    }
     if not oldest:
         return None
     load = Counter(research_pass for research_pass, _ in running)

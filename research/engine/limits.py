@@ -63,8 +63,10 @@ def default_limits(scope: str, installation: Installation) -> dict[str, float | 
     return {kind: getattr(installation, f"max_{kind}_per_{scope}") for kind in KINDS}
 
 
-def allowances(people: Sequence[User] = (), teams: Sequence[Team] = ()) -> list[Allowance]:
-    installation = Installation.current()
+def allowances(
+    people: Sequence[User] = (), teams: Sequence[Team] = (), installation: Installation | None = None
+) -> list[Allowance]:
+    installation = installation or Installation.current()
     rows = Spending.objects.filter(Q(team=None, payer__in=people) | Q(team__in=teams), month=this_month())
     spent: dict[tuple[str, int], tuple[float, int]] = {}
     for team, payer, dollars, tokens in rows.values_list("team", "payer").annotate(Sum("dollars"), Sum("tokens")):
@@ -80,9 +82,9 @@ def allowances(people: Sequence[User] = (), teams: Sequence[Team] = ()) -> list[
     return [*(of("person", person) for person in people), *(of("team", team) for team in teams)]
 
 
-def allowances_of(payer: User | None) -> list[Allowance]:
+def allowances_of(payer: User | None, installation: Installation | None = None) -> list[Allowance]:
     """Nothing limits the command line of an installation that has no account."""
-    return allowances([payer], list(Team.objects.filter(memberships__user=payer))) if payer else []
+    return allowances([payer], list(Team.objects.filter(memberships__user=payer)), installation) if payer else []
 
 
 def why_barred(held_to: list[Allowance]) -> str:

@@ -71,10 +71,12 @@ def _settle_once(attempt: Attempt) -> None:
 
 
 def _settle(query: Query, attempt: Attempt) -> None:
-    job = leases.still_held(attempt.job).select_for_update().defer("inputs").first()
+    held = leases.still_held(attempt.job).select_related("research_pass").select_for_update(of=["self"])
+    job = held.defer("inputs").first()
     if job is None:
         return
-    research_pass = query.passes.get(pk=job.research_pass_id)
+    research_pass = job.research_pass
+    research_pass.query = query
     _count_usage(research_pass, job, attempt)
     job.state, job.lease, job.reserved = Job.State.READY, None, 0
     if attempt.error is None:
@@ -85,7 +87,7 @@ def _settle(query: Query, attempt: Attempt) -> None:
         log.info("run=%s job=%s met %s: %s", query.pk, job.key, type(attempt.error).__name__, printable(job.error))
     job.finished = None if job.state == Job.State.READY else timezone.now()
     job.save()
-    if leases.claimable().exists():
+    if job.uses_model and leases.claimable().exists():
         nudge()  # another job may have been waiting for its model slot
     if job.finished:
         advance(research_pass, job)
@@ -102,7 +104,7 @@ def _count_usage(research_pass: Pass, job: Job, attempt: Attempt) -> None:
         research_pass.calls += usage.calls
         research_pass.input_tokens += usage.input_tokens
         research_pass.output_tokens += usage.output_tokens
-        research_pass.cost += (cost := tariff_of(job).cost(usage))
+        research_pass.cost += (cost := tariff_of(attempt.job).cost(usage))
         limits.charge(research_pass, usage.input_tokens + usage.output_tokens, cost)
     research_pass.save(update_fields=["searches", "calls", "input_tokens", "output_tokens", "cost"])
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 
 from research.drafts.draft import Section, Sentence
 from research.drafts.write import write_blocks
@@ -23,10 +24,14 @@ class Ledger:
         for number, (finding, fact) in enumerate(found, len(run.given) + 1):
             if number in self.facts:
                 self.homes[number], self.finders[number] = finding.home_of(fact), finding.number
-        self._by_quote = defaultdict[str, list[int]](list)
+
+    @cached_property
+    def _by_quote(self) -> defaultdict[str, list[int]]:
+        numbers = defaultdict[str, list[int]](list)
         for number, fact in self.facts.items():
             for quote_id in fact.cites:
-                self._by_quote[quote_id].append(number)
+                numbers[quote_id].append(number)
+        return numbers
 
     @property
     def given(self) -> list[int]:

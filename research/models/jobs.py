@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from research.method import current_version
 from research.models.fields import MessageField
+from research.models.installation import Installation
 
 
 class Job(models.Model):
@@ -47,6 +48,8 @@ class Job(models.Model):
     output_tokens = models.PositiveIntegerField(default=0)
     seconds = models.FloatField(default=0)
     finished = models.DateTimeField(null=True)
+
+    installation: Installation  # no column: as it stood when a worker claimed the job
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["research_pass", "method", "key"], name="one_job_a_key")]

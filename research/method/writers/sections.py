@@ -21,8 +21,8 @@ def _report(run: Run, jobs: Jobs) -> None:
     is_edited = _is_edited(run)
     if is_edited and "report" not in progress.done and all(turn.kind != "report" for turn in progress.turns_open):
         outline.settle(run, jobs, lambda turn: turn.kind == "revise" and not _revised_with(run, turn.base[0]))
-    closing.wait_for(turns.give(run, "report", _in_focus(run, concludes=False)))
-    closing.wait_for(turns.give(run, "report", _in_focus(run, concludes=True)))
+    closing.wait_for(turns.give(run, "report", _unwritten(run, concludes=False)))
+    closing.wait_for(turns.give(run, "report", _unwritten(run, concludes=True)))
     if is_edited and len(run.plan) > 1:
         editor.review(run, jobs)
     closing.wait_for(turns.give(run, "tighten", (s for s in closing.body_of(run) if s.id in progress.orders)))
@@ -50,8 +50,9 @@ def _revised_with(run: Run, section: Section) -> list[Section]:
     return [] if is_researched and is_unwritten and _is_edited(run) and report.has_material(run, section) else [section]
 
 
-def _in_focus(run: Run, *, concludes: bool) -> list[Section]:
-    sections = (run.draft.section(item.id) for item in run.in_focus if item.concludes == concludes)
+def _unwritten(run: Run, *, concludes: bool) -> list[Section]:
+    due = (item for item in run.in_focus if item.id not in run.progress.done.get("report", ()))
+    sections = (run.draft.section(item.id) for item in due if item.concludes == concludes)
     return [section for section in sections if section and report.has_material(run, section)]
 
 
