@@ -2,6 +2,7 @@
 
 import pytest
 
+from research.method.citing import Ledger
 from tests.method.analyst import look, usual
 from tests.method.bench import Bench, small
 
@@ -91,3 +92,14 @@ def test_the_last_answers_are_worked_into_a_section_whose_final_text_cannot_be_w
         bench.do(next(job for job in bench.ready if job.task == "report"), error="No usable reply.")
     assert bench.work().run.outcome == "complete"
     assert sorted(number for revision in bench.revisions("revise") for number in revision.findings) == [1, 2, 3, 4]
+
+
+def test_the_editor_reads_the_final_text_while_it_is_checked():
+    early = Bench().work("report").work(holding=lambda job: job.task == "check")
+    late = Bench().work(holding=lambda job: job.task == "editor")
+    (inputs,) = early.model.inputs("editor")
+    assert (early.revisions("polish"), early.model.tasks.count("tighten")) == ([], 0)
+    assert [section["text"] for section in inputs["sections"]] == [
+        Ledger(late.run).marked(section)["text"] for section in late.draft.sections
+    ]
+    assert early.work().run.outcome == "complete"

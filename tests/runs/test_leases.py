@@ -49,7 +49,7 @@ def test_a_living_worker_renews_its_lease(job, monkeypatch):
 
 
 def test_of_two_workers_that_chose_one_job_only_the_first_gets_it(job, monkeypatch):
-    monkeypatch.setattr(leases, "_fairest", lambda: job.pk)
+    monkeypatch.setattr(leases, "_fairest", lambda installation: job.pk)
     assert leases.claim() is None
     assert Job.objects.get().lease == job.lease
 

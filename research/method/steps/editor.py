@@ -1,8 +1,10 @@
 """One editor reads the whole report, and orders cuts, moves and merges."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
-from research.drafts.draft import Section
+from research.drafts.draft import Draft, Section
 from research.method import closing
 from research.method.citing import Ledger
 from research.method.jobs import Inputs, JobFailed, Jobs
@@ -55,12 +57,13 @@ class Orders(Reply):
 STEP = Step("editor", _PROMPT, Orders, cuttable=("facts", "sections"))
 
 
-def review(run: Run, jobs: Jobs) -> None:
+def review(run: Run, jobs: Jobs, text: Callable[[], Draft]) -> None:
+    """`text` leaves with `Waiting` until all of it is written."""
     progress = run.progress
     if STEP.name in progress.done:
         return
     with suppress(JobFailed):
-        reply = jobs.result(f"whole{progress.attempt}/editor", STEP.name, lambda: _inputs(run))
+        reply = jobs.result(f"whole{progress.attempt}/editor", STEP.name, lambda: _inputs(replace(run, draft=text())))
         numbered = dict(enumerate(closing.body_of(run), 1))
         for order in reply["orders"]:
             if (section := numbered.get(order["section"])) and order["order"].strip():
