@@ -24,12 +24,12 @@ SIDE_BY_SIDE = ("paper", "long")
 
 
 def against_paper(standard, paper):
-    yield "standard against paper: times as fast", paper.seconds / standard.seconds, "least", 7
+    yield "standard against paper: times as fast", paper.seconds / standard.seconds, "least", 14
     yield "standard against paper: share of output tokens", standard.output_tokens / paper.output_tokens, "most", 0.6
 
 
 def whole_standard(standard):
-    yield "standard, whole run: seconds", standard.seconds, "most", 115.7
+    yield "standard, whole run: seconds", standard.seconds, "most", 80
     yield "standard, whole run: calls", len(standard.calls), "most", 200
     yield "standard, whole run: distinct source tokens", standard.distinct_source_tokens, "least", 240_000
 
@@ -69,7 +69,8 @@ def describe(name, run, detail):
     lines = [
         f"{name}: {run.seconds:.1f} s, CPU {run.cpu_seconds:.1f} s; chain {seconds_of(run.chain):.1f} s",
         f"  {len(run.calls)} calls, {run.searches} searches; {run.input_tokens:,} tokens in "
-        f"({run.repeated_prefix_tokens:,} in repeated prefixes), {run.output_tokens:,} out",
+        f"({run.repeated_prefix_tokens:,} in repeated prefixes, {run.cacheable_tokens:,} cacheable), "
+        f"{run.output_tokens:,} out",
         f"  {run.distinct_source_tokens:,} tokens of distinct source text shown to the model",
         "  " + ", ".join(f"{sight} at {seconds:.2f} s" for sight, seconds in run.seen.items()),
     ]

@@ -6,7 +6,7 @@ import tempfile
 import time
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, starmap
 from os.path import commonprefix
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from tests.standins.server import StandIns
 from tests.standins.web import PAGE_SECONDS, SEARCH_SECONDS
 
 QUESTION = "Should our city adopt heat pumps?"
+_SHORTEST_CACHED = 1024  # tokens
 _TYPING_SECONDS = 3  # between the server's start and the question
 _SIGHTS = {
     "first words": re.compile(r'id="stream-[^"]+" hx-swap-oob="innerHTML">[^<]'),
@@ -61,6 +62,18 @@ class Measured:
         prompts = sorted(call.request.system + call.request.user for call in self.calls)
         shared = (commonprefix(pair) for pair in pairwise(prompts))  # noqa: RUF071  (these are no paths)
         return sum(map(len, shared)) // CHARACTERS_A_TOKEN
+
+    @property
+    def cacheable_tokens(self):
+        """The input that begins as that of a call which had been read by then, where that is long enough to count."""
+        prompts = [(call.started, call.request.system + call.request.user) for call in self.calls]
+
+        def cached(started, prompt):
+            read = (other for sent, other in prompts if sent + FIRST_TOKEN_SECONDS <= started)
+            shared = (commonprefix([prompt, other]) for other in read)  # noqa: RUF071
+            return max(map(len, shared), default=0) // CHARACTERS_A_TOKEN
+
+        return sum(tokens for tokens in starmap(cached, prompts) if tokens >= _SHORTEST_CACHED)
 
 
 def measure(speed, warm, **options):
