@@ -12,8 +12,8 @@ from research.automation.mail import send_mail
 from research.automation.undelivered import Undelivered
 from research.automation.webhooks import call_webhook
 from research.connections import DATABASE_DOWN
+from research.engine.advancing import own_error
 from research.models import Delivery, Notification
-from research.text.messages import Message
 
 log = logging.getLogger(__name__)
 WAITS = [timedelta(seconds=seconds) for seconds in (5, 60, 300, 1800, 2 * 3600, 6 * 3600, 16 * 3600)]
@@ -74,10 +74,4 @@ def _send(delivery: Delivery) -> None:
         raise
     except Exception as error:  # it counts as a try, or one bad row would be taken up for ever
         log.exception("delivery=%s failed", delivery.pk)
-        raise Undelivered(
-            Message(
-                "run_error",
-                "Redraft met an error of its own (%(kind)s); the server's log has the details.",
-                kind=type(error).__name__,
-            )
-        ) from error
+        raise Undelivered(own_error(error)) from error

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from research.access import owns
 from research.audit import Action, Via, acting, record
 from research.connections import DATABASE_DOWN
+from research.engine.advancing import own_error
 from research.engine.status import locked
 from research.models import Query, User, Watch
 from research.models.notifications import Event
@@ -97,9 +98,5 @@ def _start(watch: Watch) -> str:
         raise
     except Exception as error:  # left to propagate, it would come back every second and hold up the other watches
         log.exception("run=%s could not start its watch's refresh", watch.query_id)
-        return Message(
-            "run_error",
-            "Redraft met an error of its own (%(kind)s); the server's log has the details.",
-            kind=type(error).__name__,
-        )
+        return own_error(error)
     return ""

@@ -44,12 +44,15 @@ def advance(research_pass: Pass, ended: Job | None = None) -> None:
     except Exception as error:  # left to propagate, it would undo the job's result and have it paid for again
         log.exception("run=%s could not advance", research_pass.query_id)
         research_pass.query.refresh_from_db()
-        cause = Message(
-            "run_error",
-            "Redraft met an error of its own (%(kind)s); the server's log has the details.",
-            kind=type(error).__name__,
-        )
-        set_status(research_pass, Status.FAILED, cause)
+        set_status(research_pass, Status.FAILED, own_error(error))
+
+
+def own_error(error: Exception) -> str:
+    return Message(
+        "run_error",
+        "Redraft met an error of its own (%(kind)s); the server's log has the details.",
+        kind=type(error).__name__,
+    )
 
 
 def _advance(research_pass: Pass, busy: set[str]) -> None:

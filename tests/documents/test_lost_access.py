@@ -1,7 +1,10 @@
 """A report is no way back into a collection that its owner may no longer use."""
 
 import pytest
+from django.utils import timezone
 
+from research.automation.watches import set_watch, start_due_watches
+from research.models import Watch
 from research.runs.starting import Sourcing
 from research.runs.steering.follow_ups import refresh
 from research.runs.steering.instructions import instruct
@@ -23,8 +26,14 @@ def report(collection, owner, outsider, standins):
     return query
 
 
+def watch(query_id, user):
+    set_watch(query_id, user, "week")
+    Watch.objects.update(due=timezone.now())
+    start_due_watches()
+
+
 @pytest.mark.parametrize("has_left", [False, True])
-@pytest.mark.parametrize("go_on", [lambda pk, user: instruct(pk, "Heat pump bids in our city?", user), refresh])
+@pytest.mark.parametrize("go_on", [lambda pk, user: instruct(pk, "Heat pump bids in our city?", user), refresh, watch])
 def test_later_research_reads_a_teams_files_only_for_a_member(report, outsider, go_on, has_left):
     if has_left:
         remove_member(outsider.memberships.get())

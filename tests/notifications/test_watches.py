@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from research.automation.watches import set_watch, start_due_watches
 from research.library import deleting
-from research.models import Pass, Query, User, Watch
+from research.models import Notification, Pass, Query, User, Watch
 from research.runs.steering.edits import edit_paragraph
 from research.runs.steering.follow_ups import refresh
 from research.teams.tokens import issue_token
@@ -138,6 +138,15 @@ def test_one_that_cannot_start_tells_its_owner_why_once(shared, owner):
     start_due_watches()
     assert (refreshes(), told()) == (0, [("owner", "watch.failed")])
     assert "prices" in owner.notifications.get().reason
+
+
+def test_it_is_paid_for_by_its_owner_and_does_not_start_past_their_limit(shared, owner):
+    assert watched(shared).current_pass.payer == owner
+    Notification.objects.all().delete()
+    User.objects.filter(pk=owner.pk).update(limits={"tokens": 1})
+    watched(Query.objects.get())
+    assert (refreshes(), told()) == (1, [("owner", "watch.failed")])
+    assert "can raise limits" in owner.notifications.get().reason
 
 
 def test_turns_keep_their_day_of_the_month_and_their_hour():
