@@ -10,8 +10,10 @@ from config.prefix import UnderPrefix, route_prefix
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 pages = get_asgi_application()
 
-from research.web.live.socket import SameOrigin  # noqa: E402  (models load only after the line above)
+from config.bodies import GuardedBodies  # noqa: E402  (models load only after the line above)
+from research.web.live.socket import SameOrigin  # noqa: E402
 from research.web.urls import socket_patterns  # noqa: E402
 
 sockets = URLRouter([path(route_prefix(), URLRouter(socket_patterns))])
-application = UnderPrefix(ProtocolTypeRouter({"http": pages, "websocket": SameOrigin(AuthMiddlewareStack(sockets))}))
+protocols = {"http": GuardedBodies(pages), "websocket": SameOrigin(AuthMiddlewareStack(sockets))}
+application = UnderPrefix(ProtocolTypeRouter(protocols))

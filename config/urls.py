@@ -6,3 +6,4 @@ urlpatterns = [
     path(route_prefix(), include("research.web.urls")),
     path(route_prefix(), include("research.api.urls")),
 ]
+handler400, handler500 = "config.refusals.bad_request", "config.refusals.server_error"

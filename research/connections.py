@@ -1,5 +1,7 @@
 """Lets a process's many threads share a few PostgreSQL connections, and outwaits a restart of the database."""
 
+import os
+import socket
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,8 +10,11 @@ from typing import Any, TypeVar
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connection, connections
 
+from research.space import is_disk_full
+
 T = TypeVar("T")
 DATABASE_DOWN = (OperationalError, InterfaceError)
+SESSION_PREFIX = "redraft "
 _PATIENCE_SECONDS, _RETRY_SECONDS = 600, 0.5
 
 
@@ -18,6 +23,8 @@ def share_connections() -> None:
     if connection.vendor == "postgresql" and not _pool():
         connection.close()
         connection.settings_dict["OPTIONS"]["pool"] = settings.DATABASE_POOL
+        name = f"{SESSION_PREFIX}{os.getpid()}@{socket.gethostname()}"
+        connection.settings_dict["OPTIONS"]["application_name"] = name  # by which `engine/frozen.py` knows a process
 
 
 def release_connection() -> None:
@@ -54,8 +61,8 @@ def outwait(action: Callable[[], T]) -> T:
     while True:
         try:
             return action()
-        except DATABASE_DOWN:
-            if time.monotonic() > give_up or connection.in_atomic_block:
+        except DATABASE_DOWN as error:
+            if (time.monotonic() > give_up and not is_disk_full(error)) or connection.in_atomic_block:
                 raise
             connection.close()
             time.sleep(_RETRY_SECONDS)

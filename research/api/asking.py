@@ -1,5 +1,6 @@
 """Starting a run."""
 
+from functools import partial
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -17,6 +18,7 @@ from research.method.house import House
 from research.method.options import DEPTHS, LIMITS, Options, choose_options
 from research.models import Collection, Query, User
 from research.refusal import Refused
+from research.runs.repeats import start_once
 from research.runs.starting import (
     FEWEST_TOKENS,
     LEAST_COST,
@@ -94,7 +96,11 @@ class Ask(Given):
 
 @router.post("/queries", response=answers(Run, 201))
 def start(request: Call, ask: Ask) -> Any:
-    """Answers at once. Poll `/status` until the run is no longer `queued` or `running`."""
+    """Answers at once. Poll `/status` until the run is no longer `queued` or `running`.
+
+    The same body gives the same run while that is going. With an `Idempotency-Key` header it does so for good, and
+    another key gives another run.
+    """
     scope = Scope(tuple(ask.allow), tuple(ask.block), ask.days, ask.region or "", tuple(dict.fromkeys(ask.providers)))
     sourcing = Sourcing(
         not (ask.collections or ask.reports) if ask.web is None else ask.web,
@@ -105,7 +111,8 @@ def start(request: Call, ask: Ask) -> Any:
     )
     caps = Caps(ask.max_tokens, ask.max_cost, ask.max_minutes and 60 * ask.max_minutes)
     try:
-        query = start_research(request.auth, ask.question, ask.options(request.auth), sourcing, caps)
+        begin = partial(start_research, request.auth, ask.question, ask.options(request.auth), sourcing, caps)
+        query = start_once(request.auth, ask.model_dump(), begin, request.headers.get("Idempotency-Key", ""))
     except Refused as refusal:
         raise HttpError(422, str(refusal)) from refusal
     return Status(201, whole(query.pk, request.auth))

@@ -11,6 +11,7 @@ from research.drafts.draft import State
 from research.exports.report import Standing
 from research.models import Query, Star, Status, User
 from research.reports.citations import run_as_json
+from research.reports.frame import Frame
 
 
 class RevisionText(BaseModel):
@@ -107,6 +108,16 @@ class RunSummary(BaseModel):
     report_revision: int | None
     created: datetime
     updated: datetime
+
+
+class RunState(RunSummary):
+    error: str | None
+    ending: str | None = Field(description="Why it stopped asking questions")
+    usage: Usage
+
+
+def state(query_id: UUID, user: User) -> Any:
+    return summary(query_id, user) | Frame(Query.objects.get(pk=query_id), None).run
 
 
 def whole(query_id: UUID, reader: User) -> dict[str, Any]:

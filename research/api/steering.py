@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from research.api.errors import answers
 from research.api.fields import Given, Text, Words
 from research.api.guards import EDITOR, VIEWER, Call
-from research.api.runs import Run, RunSummary, summary, whole
+from research.api.runs import RunState, RunSummary, state, summary
 from research.runs import control
 from research.runs.steering import follow_ups, instructions, plans
 
@@ -39,37 +39,37 @@ class ReviewedPlan(Given):
     )
 
 
-@router.post("/queries/{query_id}/pause", response=answers(Run))
+@router.post("/queries/{query_id}/pause", response=answers(RunState))
 def pause(request: Call, query_id: UUID) -> Any:
     control.pause(query_id)
-    return whole(query_id, request.auth)
+    return state(query_id, request.auth)
 
 
-@router.post("/queries/{query_id}/resume", response=answers(Run))
+@router.post("/queries/{query_id}/resume", response=answers(RunState))
 def resume(request: Call, query_id: UUID) -> Any:
     """Goes on with a paused or failed run."""
     control.resume(query_id)
-    return whole(query_id, request.auth)
+    return state(query_id, request.auth)
 
 
-@router.post("/queries/{query_id}/finish", response=answers(Run))
+@router.post("/queries/{query_id}/finish", response=answers(RunState))
 def finish(request: Call, query_id: UUID) -> Any:
     """Asks no more questions, and writes the report from what is known."""
     control.finish(query_id)
-    return whole(query_id, request.auth)
+    return state(query_id, request.auth)
 
 
-@router.post("/queries/{query_id}/cancel", response=answers(Run))
+@router.post("/queries/{query_id}/cancel", response=answers(RunState))
 def cancel(request: Call, query_id: UUID) -> Any:
     control.cancel(query_id)
-    return whole(query_id, request.auth)
+    return state(query_id, request.auth)
 
 
-@router.post("/queries/{query_id}/steer", response=answers(Run))
+@router.post("/queries/{query_id}/steer", response=answers(RunState))
 def steer(request: Call, query_id: UUID, said: Instruction) -> Any:
     """A run under way follows the instruction from now on. To a finished report it is a follow-up question."""
     instructions.instruct(query_id, said.instruction, request.auth, only_steer=said.only_steer)
-    return whole(query_id, request.auth)
+    return state(query_id, request.auth)
 
 
 @router.get("/queries/{query_id}/plan", response=answers(Plan), auth=VIEWER)

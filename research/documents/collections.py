@@ -5,8 +5,10 @@ from contextlib import suppress
 from hashlib import sha256
 from itertools import chain, repeat
 from pathlib import PurePath
+from uuid import UUID
 
 from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
 from django.utils.translation import gettext as _
 from filelock import Timeout
 
@@ -15,7 +17,8 @@ from research.documents.indexing import drop_deleted
 from research.documents.originals import is_current
 from research.documents.storage import bytes_path, discard_all
 from research.documents.texts import remove_upload
-from research.models import Collection, Upload
+from research.models import Collection, Pass, Query, Status, Upload
+from research.models.queries import UNDER_WAY
 from research.sources.readers.limits import check_size
 from research.sources.reading import Unreadable
 from research.text.messages import Message
@@ -55,15 +58,27 @@ def keep(collection: Collection, adder: Visitor) -> None:
 
 def delete_file(upload: Upload) -> None:
     remove_upload(upload)
+    if upload.state != Upload.State.REFUSED and not Upload.objects.filter(collection=upload.collection_id).exists():
+        _tell_runs(upload.collection_id)
     with suppress(Timeout):  # the next search brings the index up to date too
         drop_deleted(upload.collection_id, patience=1)
 
 
 def delete_collection(collection: Collection) -> None:
+    _tell_runs(collection.pk)
     for upload in list(collection.uploads.all()):
         remove_upload(upload)
     Collection.objects.filter(pk=collection.pk).delete()
     discard_all(collection.pk)
+
+
+def _tell_runs(collection_id: UUID) -> None:
+    """Or they would take it that the documents hold nothing more."""
+    reading = Pass.objects.filter(query__collections=collection_id, status__in=(*UNDER_WAY, Status.FAILED))
+    for research_pass in reading.exclude(kind__in=(Pass.Kind.CHECK, Pass.Kind.REVISE)).only("query"):
+        with suppress(Query.DoesNotExist), transaction.atomic():
+            Query.lock(research_pass.query_id)
+            research_pass.wishes.create(kind="bereft")
 
 
 def _keep_bytes(upload: Upload, file: UploadedFile) -> None:

@@ -1,6 +1,7 @@
 """Reads and indexes one uploaded file, under a lease on its row, so that a killed worker's file is taken up again."""
 
 import logging
+import time
 import uuid
 from contextlib import suppress
 from datetime import timedelta
@@ -9,6 +10,7 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from research.connections import outwait
 from research.documents.aside import Aside, ChildDied
 from research.documents.indexing import drop_deleted, index_upload
 from research.documents.originals import keep_original
@@ -17,11 +19,13 @@ from research.documents.texts import clear_readings, remove_upload, store_readin
 from research.models import Collection, Upload
 from research.sources.readers import read_isolated
 from research.sources.reading import Reading, Unreadable
+from research.space import is_disk_full
 from research.text.messages import Message
 
 log = logging.getLogger(__name__)
 LEASE = timedelta(seconds=15)
 MOST_LAPSES = 5
+FULL_DISK_SECONDS = 30  # before a file is tried again
 _PERCENT_WHEN_READ = 70
 _LAPSED = {"state": Upload.State.WAITING, "lease": None, "percent": 0, "lapses": F("lapses") + 1}
 
@@ -73,6 +77,13 @@ def _take_in_held(upload_id: int, lease: str) -> None:
         _finish(upload, _read_and_index(upload))
     except (LeaseLost, Upload.DoesNotExist):
         log.info("upload=%s was taken away while it was read", upload_id)
+    except Exception as error:
+        if not is_disk_full(error):
+            raise
+        log.warning("upload=%s waits, as the disk is full", upload_id)
+        time.sleep(FULL_DISK_SECONDS)
+        held = Upload.objects.filter(pk=upload_id, lease=lease)
+        outwait(lambda: held.update(state=Upload.State.WAITING, lease=None, percent=0))
 
 
 def _read_and_index(upload: Upload) -> str:
@@ -90,6 +101,8 @@ def _read_and_index(upload: Upload) -> str:
     except (LeaseLost, OperationalError, InterfaceError):
         raise
     except Exception as error:
+        if is_disk_full(error):
+            raise
         log.exception("upload=%s could not be indexed", upload.pk)
         return Message(
             "indexing_error",

@@ -13,6 +13,7 @@ from django.utils.http import content_disposition_header
 from filelock import FileLock
 
 from research.models import Source, Upload
+from research.space import is_disk_full
 
 log = logging.getLogger(__name__)
 _CHUNK = 1 << 20
@@ -39,6 +40,8 @@ def keep_original(upload: Upload, path: Path) -> None:
         with path.open("rb") as file:
             keep_bytes(upload.digest, file)
     except OSError as error:
+        if is_disk_full(error):  # the file waits for room, whole
+            raise
         log.warning("upload=%s could not be kept: %s", upload.pk, error)
 
 

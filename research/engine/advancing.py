@@ -16,6 +16,7 @@ from research.method import current_version, loop
 from research.method.jobs import Jobs, JobSpec, Outcome, flow_of
 from research.method.state import Run, RunFailed, Wish
 from research.method.step import step_named
+from research.method.wishes import DOCUMENTS_DELETED
 from research.models import Job, Pass, Query, Status
 from research.models.queries import FINISHED
 from research.reports.findings import findings_of
@@ -112,7 +113,8 @@ def _conclude(research_pass: Pass, run: Run, failure: str) -> None:
     elif run.outcome:
         if (run.progress.answer or run.progress.reasoning is not None) and run.outcome in FINISHED:
             Query.objects.filter(pk=research_pass.query_id).update(answer=run.progress.answer)
-        set_status(research_pass, run.outcome, _why_no_evidence(run) if run.outcome == "no_evidence" else "")
+        why = _why_no_evidence(run) if run.outcome == "no_evidence" else ""
+        set_status(research_pass, run.outcome, DOCUMENTS_DELETED if DOCUMENTS_DELETED in run.progress.troubles else why)
 
 
 def _why_no_evidence(run: Run) -> str:

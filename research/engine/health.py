@@ -1,36 +1,45 @@
-"""Whether the database, the broker and the workers answer just now."""
+"""Whether the database, the broker, the workers and the disk are fit for work just now."""
 
 import threading
+from datetime import timedelta
 from typing import NamedTuple
 
 import redis
 from django.conf import settings
 from django.db import Error
+from django.utils import timezone
 
 from research.connections import own_connection
+from research.engine.frozen import is_stalled
 from research.models import Heartbeat
+from research.space import has_room
 
 _BROKER_SECONDS = 2
+_MISSED_FOR = timedelta(minutes=30)
 _one_at_a_time = threading.Lock()  # so that a flood of probes takes one connection
 
 
 class Health(NamedTuple):
     database: bool
     broker: bool
-    workers: int
+    disk: bool
+    workers: int = 0
+    silent_workers: int = 0  # frozen or killed lately
+    stalled: bool = False
 
     @property
     def ok(self) -> bool:
-        return all(self)
+        return self.database and self.broker and self.disk and self.workers > 0 and not self.stalled
 
 
 def check_health() -> Health:
     try:
         with _one_at_a_time, own_connection():
-            workers = Heartbeat.alive().count()
+            alive, stalled = Heartbeat.alive().count(), is_stalled()
+            known = Heartbeat.objects.filter(seen__gt=timezone.now() - _MISSED_FOR).count()
     except Error:
-        return Health(False, broker_answers(), 0)
-    return Health(True, broker_answers(), workers)
+        return Health(False, broker_answers(), has_room())
+    return Health(True, broker_answers(), has_room(), alive, max(0, known - alive), stalled)
 
 
 def broker_answers() -> bool:

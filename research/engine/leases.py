@@ -18,6 +18,7 @@ from research.engine.endpoints import configured_endpoints
 from research.llm.builtin.status import runs_elsewhere
 from research.method import current_version
 from research.models import Installation, Job, Pass, Status
+from research.space import has_room
 
 log = logging.getLogger(__name__)
 LEASE = timedelta(seconds=15)
@@ -67,7 +68,7 @@ def claim() -> Job | None:
     """The oldest ready job of the run that has the fewest running, if a model slot is free for it."""
     lease = uuid.uuid4()
     with holdings.writing:
-        if holdings.stopping:
+        if holdings.stopping or not has_room():
             return None
         with transaction.atomic():
             installation = Installation.current(lock=True)  # the lock keeps the limit exact across workers

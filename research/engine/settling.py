@@ -22,6 +22,7 @@ from research.llm.errors import Interrupted, ModelRefused, ModelUnavailable
 from research.method.ports import BadReply
 from research.models import Job, Pass, Query, Status
 from research.sources.web.search import SearchFailed
+from research.space import is_disk_full
 from research.text.messages import Message, joined
 from research.text.words import printable
 from research.tools.readiness import NotYet
@@ -32,6 +33,8 @@ MOST_OUTAGES = 8  # about a minute and a half of backing off
 _OUTAGES_AT_THE_START = 4  # an endpoint that has never answered is more likely mistyped than down
 _LONGEST_WAIT = 120
 _OUTAGE_PAUSE = 60
+_FULL_DISK_PAUSE = 10
+_DISK_FULL = Message("no_room", "The server's disk is full. The run goes on once an admin frees some space.")
 _RETRYING = Message("retrying", "Trying again shortly.")
 _PAUSED = Message("paused_by_outage", "The run is paused and loses nothing.")
 
@@ -111,6 +114,10 @@ def _count_usage(research_pass: Pass, job: Job, attempt: Attempt) -> None:
 
 def _handle(research_pass: Pass, job: Job, error: Exception) -> None:
     """Leaves the job ready to be tried again, unless it fails it."""
+    if is_disk_full(error):
+        _delay(job, _FULL_DISK_PAUSE)
+        set_notice(research_pass, _DISK_FULL)
+        return
     if isinstance(error, (Interrupted, RunsElsewhere, *DATABASE_DOWN)):
         return
     if isinstance(error, NotYet | CapIsHeld):

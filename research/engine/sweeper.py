@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from django.conf import settings
-from django.db import connection
+from django.db import Error, connection
 from django.utils import timezone
 
 from research import events
@@ -15,19 +15,24 @@ from research.engine import heartbeat, leases
 from research.engine.admission import admit_queued, go_on
 from research.engine.advancing import advance
 from research.engine.broker import nudge
+from research.engine.clocks import keep_time
+from research.engine.frozen import end_frozen_transactions
 from research.engine.status import locked
 from research.engine.uploads import sweep_uploads
 from research.engine.waiting import explain_waits
 from research.method import current_version
 from research.models import Installation, Job, Pass, Query, Status
+from research.space import is_disk_full
 
 log = logging.getLogger(__name__)
 SWEEP_SECONDS = 1
 _SWEEPS_OF_GRACE = 4  # after an outage of the database, live workers get to renew before their leases count as lapsed
+_LONGEST_GAP = leases.LEASE.total_seconds() / 2  # between sweeps; a longer one, as in a suspend, earns the same grace
 
 
 def sweep(*, reclaim: bool = True) -> None:
     leases.renew()
+    keep_time()
     if leases.holdings.only_pass is None:
         heartbeat.beat()
         _resume_after_outages()
@@ -88,11 +93,26 @@ def keep_lookout() -> None:
     _every_second(lambda steady: explain_waits(), lambda: True)
 
 
+def keep_unblocking() -> None:
+    """On a thread that takes no lock, as the sweeper may itself be waiting behind a frozen process."""
+    if connection.vendor != "postgresql":
+        return
+    with own_connection():
+        while not leases.holdings.stopping:
+            try:
+                end_frozen_transactions()
+            except Error:  # the sweeper reports an outage
+                connection.close()
+            time.sleep(SWEEP_SECONDS)
+
+
 def _every_second(duty: Callable[[int], None], goes_on: Callable[[], bool]) -> None:
     """`duty` is told how many times in a row the database has answered."""
-    steady, is_down = 0, False
+    steady, is_down, began = 0, False, time.time()
     with own_connection():
         while goes_on() and not leases.holdings.stopping:
+            previous, began = began, time.time()
+            steady = steady if abs(began - previous) < _LONGEST_GAP else 0
             try:
                 if not steady:
                     mend_pool()
@@ -103,7 +123,8 @@ def _every_second(duty: Callable[[int], None], goes_on: Callable[[], bool]) -> N
                 steady, is_down = steady + 1, False
             except DATABASE_DOWN as error:
                 if not is_down:
-                    log.warning("The database does not answer: %s", str(error).partition("\n")[0])
+                    fault = "has no room on its disk" if is_disk_full(error) else "does not answer"
+                    log.warning("The database %s: %s", fault, str(error).partition("\n")[0])
                 steady, is_down = 0, True
                 connection.close()
             except Exception:

@@ -17,6 +17,7 @@ from research.engine import leases
 from research.engine.broker import app, send
 from research.models import Collection, Upload
 from research.refusal import Refused
+from research.space import has_room
 
 READ = "research.read_uploads"
 READERS = 2  # in each process, each with a child process to do the work
@@ -49,7 +50,7 @@ def read_uploads() -> None:
 
 def read_one(aside: Aside | None = None) -> bool:
     """Says whether there was a file to read. Several calls can share one child process, `aside`."""
-    upload = intake.claim(_waiting())
+    upload = intake.claim(_waiting()) if has_room() else None
     if upload is None:
         return False
     _in_hand[upload.pk] = upload

@@ -10,6 +10,7 @@ from research.engine.endpoints import configured_endpoints
 from research.engine.health import broker_answers
 from research.engine.status import set_notice
 from research.models import Heartbeat, Installation, Job, Pass
+from research.space import has_room
 from research.text.messages import Message, code_of
 
 _WORTH_SAYING = timedelta(seconds=1)
@@ -37,6 +38,8 @@ def _reason(calls_in_flight: int) -> str:
         return Message(
             "no_worker", "no worker is running. The run goes on once an admin starts one with `redraft worker`."
         )
+    if not has_room():
+        return Message("disk_full", "the server's disk is full. The run goes on once an admin frees some space.")
     if not broker_answers():
         return Message("broker_down", "Redis does not answer. The run goes on when it is back.")
     installation = Installation.current()

@@ -14,8 +14,7 @@ from research.connections import DATABASE_DOWN, own_connection, share_connection
 from research.engine import heartbeat, leases
 from research.engine.broker import app
 from research.engine.preloading import preload
-from research.engine.sweeper import keep_lookout, keep_sweeping
-from research.models import Pass
+from research.engine.sweeper import keep_lookout, keep_sweeping, keep_unblocking
 
 log = logging.getLogger(__name__)
 _PARTING_SECONDS = 2
@@ -23,8 +22,6 @@ _PARTING_SECONDS = 2
 
 def start_worker(only_pass: int | None = None) -> threading.Thread:
     leases.holdings.only_pass = only_pass
-    if only_pass:
-        heartbeat.discount_downtime(Pass.objects.filter(pk=only_pass))
     share_connections()
     controller = app.WorkController(
         pool_cls="threads",
@@ -36,6 +33,7 @@ def start_worker(only_pass: int | None = None) -> threading.Thread:
     worker = _in_background(controller.start)
     _in_background(partial(preload, pages=settings.EMBEDDED and not only_pass, jobs=True))
     _in_background(keep_sweeping, worker.is_alive)
+    _in_background(keep_unblocking)
     return worker
 
 
@@ -43,6 +41,7 @@ def start_lookout() -> None:
     """What a web process does in place of `start_worker` in server mode."""
     share_connections()
     _in_background(keep_lookout)
+    _in_background(keep_unblocking)
     _in_background(partial(preload, pages=True, jobs=False))
 
 

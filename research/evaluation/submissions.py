@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterable
 from io import StringIO
 from typing import Any
+from unicodedata import normalize
 
 NO_REPORT = "No report was written."  # the scorers reject or pass over an empty one, and a failure must count
 _NO_ANSWER = "Not found"
@@ -60,8 +61,14 @@ def _pairs(rows: Rows) -> str:
     text = StringIO()
     writer = csv.writer(text)
     writer.writerow(("question", "baseline_answer", "candidate_answer"))
-    writer.writerows((row["question"], row["baseline_answer"], row["report"] or NO_REPORT) for row in rows)
+    cells = ((row["question"], row["baseline_answer"], row["report"] or NO_REPORT) for row in rows)
+    writer.writerows(map(_as_text, row) for row in cells)
     return text.getvalue()
+
+
+def _as_text(cell: str | None) -> str | None:
+    """A spreadsheet would run it as a formula, quoted or not."""
+    return f"'{cell}" if cell and normalize("NFKC", cell).lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 Writers = dict[str, tuple[str, Callable[[Rows], str]]]

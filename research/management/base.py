@@ -17,6 +17,7 @@ from research.audit import Via, acting
 from research.llm.errors import ModelRefused, ModelUnavailable
 from research.models import Installation
 from research.refusal import Refused
+from research.space import is_disk_full
 
 WRONG_USAGE, INCOMPLETE = 2, 3
 
@@ -36,7 +37,11 @@ class RedraftCommand(BaseCommand):
                 return super().execute(*args, **options)
         except (Refused, ModelRefused, ModelUnavailable) as error:
             raise CommandError(str(error)) from error
-        except DatabaseError as error:
+        except (DatabaseError, OSError) as error:
+            if is_disk_full(error):
+                raise CommandError(f"The disk is full ({error}). Free some space, and try again.") from error
+            if isinstance(error, OSError):
+                raise
             cure = "Check DATABASE_URL and its server, or ask `redraft doctor`."
             raise CommandError(f"The database cannot be used: {error}\n{cure}") from error
 

@@ -51,7 +51,10 @@ def finish(run: Run) -> None:
 
 
 def outcome_of(run: Run, draft: Draft) -> Literal["complete", "partial"]:
-    is_cut_short = run.progress.ending == "budget" or run.progress.was_capped or run.progress.unresearched
+    progress = run.progress
+    is_cut_short = (
+        progress.ending == "budget" or progress.was_capped or progress.unresearched or progress.lost_documents
+    )
     return "partial" if is_cut_short or any(c.state == State.UNCHECKED for c in draft.claims) else "complete"
 
 

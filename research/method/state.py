@@ -29,7 +29,7 @@ _LASTING: tuple[str, ...] = (
     "ending",
     "troubles",
 )
-_LASTING += ("unresearched", "dead_end", "answer", "reasoning")
+_LASTING += ("unresearched", "lost_documents", "dead_end", "answer", "reasoning")
 
 
 class PlanItem(BaseModel):
@@ -83,7 +83,7 @@ class Shelved(BaseModel):
 class Wish(BaseModel):
     """What a person, or a cap, asks of a pass."""
 
-    kind: Literal["approve", "finish", "cap", "retry", "instruct", "edit", "mend"]
+    kind: Literal["approve", "finish", "cap", "bereft", "retry", "instruct", "edit", "mend"]
     ids: list[str] = []  # the sentences to check again after an edit, or the sections to mend
 
 
@@ -125,6 +125,7 @@ class Progress(BaseModel):
     ending: Ending = ""
     troubles: list[MessageText] = []
     unresearched: int = 0  # questions that found nothing while searching was failing
+    lost_documents: bool = False  # a collection was deleted or emptied while it was being researched
     dead_end: MessageText = ""  # why there has been nothing to read, if that can be mended
 
     unrevised: dict[str, list[int]] = {}  # by section, the answers that are not in it yet

@@ -3,7 +3,13 @@
 from research.drafts.draft import SUMMARY_ID
 from research.method.state import Inquiry, Run, Wish
 from research.method.turns import is_overtaken, withdraw
+from research.text.messages import Message
 
+DOCUMENTS_DELETED = Message(
+    "documents_deleted",
+    "A collection was deleted or emptied during the research, so its documents were not searched to the end. "
+    "Add them again, and ask again.",
+)
 _OF_RESEARCH = ("revise", "check")
 
 
@@ -26,6 +32,14 @@ def _finish(run: Run, wish: Wish) -> None:
 
 def _cap(run: Run, wish: Wish) -> None:
     run.progress.ending = "budget"
+
+
+def _bereave(run: Run, wish: Wish) -> None:
+    """Once the questions are answered, the report needs only the quotes, which it keeps."""
+    progress = run.progress
+    if progress.inquiries or not progress.ending:
+        progress.lost_documents = True
+        progress.note_troubles([DOCUMENTS_DELETED])
 
 
 def _retry(run: Run, wish: Wish) -> None:
@@ -77,6 +91,7 @@ _WAYS = {
     "approve": _approve,
     "finish": _finish,
     "cap": _cap,
+    "bereft": _bereave,
     "retry": _retry,
     "instruct": _instruct,
     "edit": _edit,

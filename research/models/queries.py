@@ -16,6 +16,7 @@ from research.method.state import PlanItem, Progress
 from research.models.documents import Collection
 from research.models.drafts import DraftRevision
 from research.models.fields import MessageField
+from research.models.workers import SILENCE
 from research.sources.web.scope import Scope
 
 LONGEST_QUESTION = 10_000
@@ -43,6 +44,7 @@ class Query(models.Model):
     owner = models.ForeignKey("User", models.PROTECT, null=True, related_name="queries")
     is_inherited = models.BooleanField(default=False)  # from a deleted account
     question = models.TextField()
+    request_digest = models.CharField(max_length=64, blank=True)  # to know the same form or API call again
     given = models.JSONField(default=list)  # the facts that the question itself states, which a report may cite
     title = models.CharField(max_length=300, blank=True)  # set by renaming
     planned_title = models.CharField(max_length=300, blank=True)
@@ -205,7 +207,9 @@ class Pass(models.Model):
 
     @property
     def elapsed(self) -> float:
-        return self.seconds + ((timezone.now() - self.running_since).total_seconds() if self.running_since else 0)
+        """Workers move `running_since` on every few seconds, so in a longer gap none was at work."""
+        gap = timezone.now() - self.running_since if self.running_since else SILENCE
+        return self.seconds + (max(0, gap.total_seconds()) if gap < SILENCE else 0)
 
 
 class Wish(models.Model):

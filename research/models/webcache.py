@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from research.models.sources import Described, StoredText
 
@@ -27,6 +28,7 @@ class Pace(models.Model):
 
     name = models.CharField(max_length=300, primary_key=True)
     next_turn = models.DateTimeField()
+    booked = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.name

@@ -1,5 +1,6 @@
 """Tries each service that research needs, and says how to mend it. Nothing here downloads or starts a model."""
 
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from research.llm.builtin import catalogue
 from research.llm.builtin.status import is_running, read_status
 from research.llm.errors import ModelRefused
 from research.llm.trial import try_endpoint
+from research.space import RESERVE, free_bytes, is_disk_full
 
 
 class Result(NamedTuple):
@@ -52,6 +54,20 @@ def _is_at_hand(name: str) -> bool:
 
 def _download_size(model: catalogue.Candidate) -> str:
     return f"{model.download / catalogue.GB:.1f} GB" if model.download else _("typically some gigabytes")
+
+
+def try_disk() -> Result:
+    """By writing too, as a quota does not show in the free space. Uploads pass through the temporary folder."""
+    try:
+        for folder in (settings.DATA_DIR, None):
+            with tempfile.TemporaryFile(dir=folder) as file:
+                file.write(bytes(RESERVE))
+                file.flush()
+    except OSError as error:
+        place = folder or "The temporary folder (TMPDIR)"
+        cure = "Its disk is full: free some space." if is_disk_full(error) else "Check its permissions."
+        return Result(False, f"{place} cannot be written to ({error.strerror}). {cure}")
+    return Result(True, f"{free_bytes() // 2**20:,} MB are free in {settings.DATA_DIR}.")
 
 
 def try_broker() -> Result:

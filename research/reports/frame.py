@@ -54,6 +54,8 @@ class Frame:
             return "Some sentences could not be checked, and are marked so."
         if self._query.passes.filter(status=Status.PARTIAL, progress_data__unresearched__gt=0).exists():
             return "Searching failed, so some questions were not researched."
+        if self._query.passes.filter(status=Status.PARTIAL, progress_data__lost_documents=True).exists():
+            return "Documents were deleted during the research."
         return "The research stopped at its cap on tokens, money or time."
 
     @property

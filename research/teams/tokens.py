@@ -1,7 +1,9 @@
 """Personal tokens for the API."""
 
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import OperationalError
 from django.utils import timezone
 
 from research.audit import Action, record
@@ -25,7 +27,8 @@ def user_for_token(secret: str) -> User | None:
         return None
     now = timezone.now()
     if token.last_used is None or now - token.last_used > _NOTE_USE_EVERY:
-        ApiToken.objects.filter(pk=token.pk).update(last_used=now)
+        with suppress(OperationalError):  # a full disk must not stop reading
+            ApiToken.objects.filter(pk=token.pk).update(last_used=now)
     return token.user
 
 

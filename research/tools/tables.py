@@ -15,6 +15,7 @@ from research.sources.tables import Catalogue, Table
 from research.sources.tables.catalogue import is_sheet, stem_of
 from research.sources.tables.finding import find_tables
 from research.sources.tables.table import sql_name
+from research.tools.bulk import over_texts
 from research.tools.readable import Readable
 from research.tools.shelf import Shelf
 from research.tools.texts import text_of
@@ -60,6 +61,10 @@ def span_at(readable: Readable, start: int, end: int) -> TableSpan | None:
 
 @lru_cache(maxsize=512)
 def _spans(digest: str, sheet: bool) -> tuple[TableSpan, ...]:
+    return over_texts([digest], _find_spans, digest, sheet)
+
+
+def _find_spans(digest: str, sheet: bool) -> tuple[TableSpan, ...]:
     """A document's table with years for headers is a statement, whose rows are read across."""
     return tuple(
         TableSpan(start=found.starts[0], end=found.ends[-1], rows=len(found.starts), is_sheet=sheet)
@@ -92,5 +97,9 @@ def _kin(families: set[str], shelf: Shelf) -> Iterator[Held]:
 @lru_cache(maxsize=16)
 def read_tables(files: tuple[tuple[str, str], ...]) -> tuple[Table, ...]:
     """Of these names and digests."""
+    return over_texts([digest for _, digest in files], _build_tables, files)
+
+
+def _build_tables(files: tuple[tuple[str, str], ...]) -> tuple[Table, ...]:
     documents = (tables.Document(file, text_of(digest), str(place)) for place, (file, digest) in enumerate(files))
     return tuple(Catalogue(documents).tables.values())

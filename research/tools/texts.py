@@ -16,9 +16,22 @@ def text_of(digest: str) -> str:
             _kept.move_to_end(digest)
             return _kept[digest]
     content = StoredText.objects.values_list("content", flat=True).get(pk=digest)
+    _keep(digest, content)
+    return content
+
+
+def length_up_to(digest: str, most: int) -> int:
+    """A shorter text is kept for `text_of`, and a longer one is not loaded."""
+    if (content := _kept.get(digest)) is None:
+        content = StoredText.stretch(digest, 0, most)
+        if StoredText.digest_of(content) == digest:
+            _keep(digest, content)
+    return min(len(content), most)
+
+
+def _keep(digest: str, content: str) -> None:
     with _lock:
         _kept[digest] = content
         size = sum(map(len, _kept.values()))
         while size > _MOST_CHARACTERS and len(_kept) > 1:
             size -= len(_kept.popitem(last=False)[1])
-    return content

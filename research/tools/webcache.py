@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -10,10 +11,10 @@ from hashlib import sha256
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import Model, Q
 from django.utils import timezone
 
-from research.connections import release_connection
+from research.connections import DATABASE_DOWN, release_connection
 from research.evidence.papers import Paper
 from research.models import CachedPage, Pace, StoredText
 from research.models.sources import description_of
@@ -49,11 +50,11 @@ def wait_turn(name: str, interval: float) -> None:
     """Books the next free moment for a provider or a site, then sleeps until it comes."""
     if not interval:
         return
-    now = timezone.now()
     with transaction.atomic():
-        pace, _ = Pace.objects.select_for_update().get_or_create(name=name[:300], defaults={"next_turn": now})
-        turn = max(now, pace.next_turn)
-        pace.next_turn = turn + timedelta(seconds=interval)
+        pace, _ = Pace.objects.select_for_update().get_or_create(name=name[:300], defaults={"next_turn": timezone.now})
+        now = timezone.now()
+        turn = now + max(timedelta(), pace.next_turn - max(now, pace.booked))  # the clock may have been set back
+        pace.next_turn, pace.booked = turn + timedelta(seconds=interval), now
         pace.save()
     release_connection()
     time.sleep(max(0, (turn - timezone.now()).total_seconds()))
@@ -63,7 +64,9 @@ def claim_turn(name: str, seconds: float) -> bool:
     """True for one caller, and for no other until `seconds` have passed."""
     now = timezone.now()
     Pace.objects.get_or_create(name=name, defaults={"next_turn": now})
-    return bool(Pace.objects.filter(name=name, next_turn__lte=now).update(next_turn=now + timedelta(seconds=seconds)))
+    span = timedelta(seconds=seconds)
+    free = Q(next_turn__lte=now) | Q(next_turn__gt=now + 2 * span)  # the latter after the clock was set back
+    return bool(Pace.objects.filter(free, name=name).update(next_turn=now + span))
 
 
 def new_searcher() -> Searcher:
@@ -156,6 +159,7 @@ def overwrite(table: type[Model], rows: Sequence[Model]) -> None:
 
 def _keep_late(page: Page) -> None:
     try:
-        _keep([page])
+        with suppress(*DATABASE_DOWN):  # it is only a cache, and the sweeper reports an outage
+            _keep([page])
     finally:
         connection.close()

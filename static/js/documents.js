@@ -28,8 +28,8 @@
     const body = new FormData();
     body.append("files", file, "file");
     body.append("paths", name);
-    const { status, responseText } = await post(body);
-    if (status !== 204) complain(name, status === 409 ? responseText : form.dataset.failed);
+    const reply = await post(body);
+    if (reply.status !== 204) complain(name, reasonIn(reply) ?? form.dataset.failed);
   };
 
   const finishOne = () => {

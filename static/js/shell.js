@@ -14,6 +14,8 @@ function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu === except;
 }
 
+// A refusal that is meant for the reader comes as plain text.
+const reasonIn = (xhr) => (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") ? xhr.responseText : null);
 const isSentToSignIn = (xhr) => new URL(xhr.responseURL).pathname === toast.dataset.signIn;
 
 // The sign-in page comes with status 200, and would be swapped in as if it were the answer.
@@ -22,7 +24,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 });
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   if (isSentToSignIn(xhr)) showToast(toast.dataset.signedOut, true);
-  else showToast(xhr.status === 409 ? xhr.responseText : toast.dataset.failed);
+  else showToast(reasonIn(xhr) ?? toast.dataset.failed);
 });
 document.addEventListener("htmx:sendError", () => showToast(toast.dataset.offline));
 document.addEventListener("htmx:afterSwap", ({ detail }) => {

@@ -87,6 +87,14 @@ def test_pause_resume_steer_and_cancel(api, owner):
     assert "Only a paused or failed run" in api("post", f"{run}/resume", status=409)["detail"]
 
 
+@pytest.mark.parametrize(("action", "body"), [("pause", ""), ("steer", {"instruction": "Leave out noise."})])
+def test_controlling_a_run_builds_none_of_its_revisions(api, owner, monkeypatch, action, body):
+    query = work(begin(owner), until=lambda query: query.qa_pairs.exists())
+    monkeypatch.delattr("research.reports.citations.build_report")
+    reply = api("post", f"/queries/{query.pk}/{action}", body)
+    assert reply["latest_revision"] == query.latest.number and len(json.dumps(reply)) < 1000
+
+
 def test_finishing_early_still_writes_a_report(api, owner):
     query = work(begin(owner, questions=20), until=lambda query: query.qa_pairs.exists())
     assert api("post", f"/queries/{query.pk}/finish")["ending"] == "asked"

@@ -16,7 +16,9 @@ def verdicts(output):
 
 def test_a_sound_installation_passes():
     call_command("doctor", stdout=(printed := StringIO()))
-    assert verdicts(printed.getvalue()) == [("ok", part) for part in ("database", "broker", "model", "search", "page")]
+    assert verdicts(printed.getvalue()) == [
+        ("ok", part) for part in ("database", "disk", "broker", "model", "search", "page")
+    ]
 
 
 def test_each_fault_comes_with_its_cure_and_a_fallback_hides_none(settings, standins, closed_port):
@@ -63,7 +65,7 @@ def test_the_rest_is_still_tried_when_the_database_is_down(site, closed_port):
     assert result.returncode == 1
     assert verdicts(result.stdout) == [
         ("FAULT", "database"),
-        *(("ok", part) for part in ("broker", "model", "search", "page")),
+        *(("ok", part) for part in ("disk", "broker", "model", "search", "page")),
     ]
     assert "DATABASE_URL" in result.stdout
     assert not any(word in result.stdout + result.stderr for word in ("Traceback", "secret"))

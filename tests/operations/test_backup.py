@@ -36,14 +36,14 @@ def meanwhile(action):
 def test_a_backup_made_while_a_run_goes_on_holds_one_moment(owner, tmp_path, monkeypatch):
     token = furnish(owner)
     running = work(begin(owner, "Are trams worth it?"), until=lambda query: query.latest)
-    before, add_rows = picture(), writing._add_rows
+    before, add_rows = picture(), writing.add_rows
 
     def add_rows_while_the_run_goes_on(archive, table):
         if table is Query:
             meanwhile(lambda: work(running))
         return add_rows(archive, table)
 
-    monkeypatch.setattr(writing, "_add_rows", add_rows_while_the_run_goes_on)
+    monkeypatch.setattr(writing, "add_rows", add_rows_while_the_run_goes_on)
     assert "accounts: 2, reports: 2" in redraft("backup", tmp_path / "a.zip")
     assert Query.objects.get(pk=running.pk).status == "complete"
     discard_all(Collection.objects.get().pk)

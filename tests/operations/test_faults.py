@@ -7,12 +7,12 @@ def check(outcome, runs, kinds):
     assert set(outcome.faults) == set(kinds)
     assert outcome.flaws == {}, (outcome.flaws, outcome.log)
     assert outcome.complete == runs
-    assert outcome.repeated <= outcome.in_flight
+    assert outcome.repeated <= outcome.in_flight and not outcome.redone
     assert "ERROR research" not in outcome.log
     assert "No hostname was supplied" not in outcome.log
 
 
-def test_runs_outlive_their_workers_the_web_process_redis_and_postgresql(site):
+def test_runs_outlive_each_kind_of_fault_in_server_mode(site):
     site.standins.set_speed(10)
     site.use_server_mode()
     outcome = Chaos(site, seed=1, longest_downtime=1).run(runs=3, faults=len(SERVER_FAULTS), questions=2)

@@ -3,14 +3,17 @@
 import pytest
 from django.db import OperationalError
 from django.urls import reverse
+from django.utils import timezone
 
 from research.engine import heartbeat
 from research.models import Heartbeat, Installation, User
+from research.models.workers import SILENCE
 from tests.driving import begin, research
 from tests.processes import free_port
 from tests.standins.model import Refusal
 
 pytestmark = pytest.mark.usefixtures("db")
+WELL = {"ok": True, "database": True, "broker": True, "disk": True, "workers": 1, "silent_workers": 0, "stalled": False}
 
 
 @pytest.fixture
@@ -26,11 +29,17 @@ def health(client):
 
 
 def test_health_needs_a_live_worker(client):
-    assert health(client) == (503, {"ok": False, "database": True, "broker": True, "workers": 0})
+    assert health(client) == (503, WELL | {"ok": False, "workers": 0})
     heartbeat.beat()
-    assert health(client) == (200, {"ok": True, "database": True, "broker": True, "workers": 1})
+    assert health(client) == (200, WELL)
     heartbeat.sign_off()
     assert health(client)[0] == 503
+
+
+def test_health_counts_a_worker_that_has_gone_silent(client):
+    heartbeat.beat()
+    Heartbeat.objects.create(name="frozen:1", seen=timezone.now() - SILENCE)
+    assert health(client) == (200, WELL | {"silent_workers": 1})
 
 
 def test_health_names_the_part_that_is_down(client, settings, monkeypatch):
@@ -39,7 +48,7 @@ def test_health_names_the_part_that_is_down(client, settings, monkeypatch):
 
     heartbeat.beat()
     settings.EMBEDDED, settings.REDIS_URL = False, f"redis://127.0.0.1:{free_port()}/0"
-    assert health(client) == (503, {"ok": False, "database": True, "broker": False, "workers": 1})
+    assert health(client) == (503, WELL | {"ok": False, "broker": False})
     monkeypatch.setattr(Heartbeat, "alive", down)
     assert health(client)[1]["database"] is False
 

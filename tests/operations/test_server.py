@@ -84,7 +84,7 @@ def server(tmp_path_factory):
             site.processes.append(site.redraft[-1])
             site.tls = start_nginx(site, port)
             with httpx2.Client(base_url=site.public, verify=site.tls, trust_env=False, timeout=90) as site.http:
-                wait_for(lambda: site.http.get("/healthz").text.endswith('"workers": 2}'), 240)
+                wait_for(lambda: '"workers": 2,' in site.http.get("/healthz").text, 240)
                 yield site
         finally:
             site.close()

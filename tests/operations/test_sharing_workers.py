@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from research.engine import execution, heartbeat, leases, sweeper
 from research.engine.waiting import explain_waits
-from research.models import Heartbeat, Installation, Job, Pass, Query, Status
+from research.models import Heartbeat, Installation, Job, Pass, Status
 from research.runs import control
 from research.tools.readiness import NotYet
 from tests.driving import begin, work
@@ -108,14 +108,6 @@ def test_a_long_outage_of_the_model_pauses_a_run_and_the_sweeper_resumes_it(stan
     Pass.objects.update(resume_at=ago(seconds=1))
     sweeper.sweep()
     assert flaws_of(work(query)) == []
-
-
-def test_time_with_no_worker_alive_is_not_the_runs_time():
-    query = begin()
-    Pass.objects.update(running_since=ago(hours=8, minutes=5))
-    Query.objects.update(updated=ago(hours=8))
-    heartbeat.beat()
-    assert round(pass_of(query).elapsed / 60) == 5
 
 
 def test_a_worker_never_takes_back_a_lease_that_it_holds_itself():

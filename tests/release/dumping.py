@@ -41,6 +41,7 @@ def unpack(dump, data_folder):
 
 def write_dump(folder):
     from research.management.base import prepare_database
+    from research.operations.backup.writing import write_backup
     from tests.release.furnishing import furnish
 
     prepare_database()
@@ -51,6 +52,7 @@ def write_dump(folder):
         shutil.copytree(settings.DATA_DIR / part, folder / "files" / part, ignore=locks)
     with closing(sqlite3.connect(settings.DATA_DIR / "redraft.sqlite3")) as database:
         (folder / "database.sql").write_text("\n".join(as_sql(database)) + "\n", "utf-8")
+    write_backup(folder / "backup.zip")
     (folder / "facts.json").write_text(json.dumps(facts, indent=1, ensure_ascii=False) + "\n", "utf-8")
 
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
-from django.db import Error, connection
+from django.db import Error, connection, transaction
 
 from research.engine.endpoints import configured_endpoints, set_by_environment
 from research.management.base import RedraftCommand, prepare_database
@@ -13,13 +13,14 @@ from research.operations.diagnosis import Result
 from research.operations.sso_diagnosis import try_sso
 from research.operations.trial_run import try_run
 from research.operations.web_diagnosis import try_web
+from research.space import is_disk_full
 from research.tools.rests import end_rest
 
 _CONNECT_SECONDS = 10
 
 
 class Command(RedraftCommand):
-    help = "Tries the database, the broker, the model, the search providers and a page, and says how to mend each."
+    help = "Tries the disk, the database, the broker, the model, searching and a page, and says how to mend each."
     needs_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -37,6 +38,7 @@ class Command(RedraftCommand):
 def _examine(*, is_full: bool) -> Iterator[tuple[str, Result]]:
     database = _try_database()
     yield "database", database
+    yield "disk", diagnosis.try_disk()
     broker = diagnosis.try_broker()
     if not settings.EMBEDDED and broker.is_fine and database.is_fine and not Heartbeat.alive().exists():
         broker = Result(True, f"{broker.message} No worker is running just now: start one with `redraft worker`.")
@@ -61,8 +63,12 @@ def _try_database() -> Result:
     name = f"{connection.display_name} ({connection.settings_dict['NAME']})"
     try:
         prepare_database()
+        if not is_file:  # its disk may be another machine's
+            with transaction.atomic(), connection.cursor() as cursor:
+                cursor.execute("CREATE TEMPORARY TABLE room ON COMMIT DROP AS SELECT generate_series(1, 30000)")
     except (Error, OSError) as error:
         file_cure = "Check the file's permissions and the free disk, or restore a backup."
         cure = file_cure if is_file else "Start its server, or correct DATABASE_URL."
+        cure = "Its disk is full. Free some space." if is_disk_full(error) else cure
         return Result(False, f"{name} cannot be used: {str(error).strip().rstrip('.')}. {cure}")
     return Result(True, f"{name} answered, and is up to date.")

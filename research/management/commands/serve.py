@@ -7,6 +7,7 @@ import uvicorn
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from django.urls import reverse
+from filelock import FileLock, Timeout
 
 from research.automation.clock import start_clock
 from research.engine.worker import exit_now, start_lookout, start_worker
@@ -33,6 +34,15 @@ class Command(RedraftCommand):
         parser.add_argument("--port", default=8000, type=whole_number(0, 65_535))
 
     def handle(self, *args: Any, **given: Any) -> None:
+        alone = FileLock(settings.DATA_DIR / "serve.lock")  # the system frees it when this process ends
+        try:
+            if settings.EMBEDDED:
+                alone.acquire(blocking=False)
+        except Timeout:
+            raise CommandError(
+                f"Another `redraft serve` is already running on the data folder {settings.DATA_DIR}, and neither would "
+                "see the other's progress. Use that one, stop it, or set REDRAFT_DATA_DIR to another folder."
+            ) from None
         host = given["host"]
         listener = _listen(host, given["port"])
         named = f"[{host}]" if ":" in host else host

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from research.connections import outwait, release_connection, share_connections
-from research.engine import heartbeat, leases
+from research.engine import leases
 from research.engine.forecast import forecast
 from research.engine.worker import start_lookout, start_worker
 from research.models import Pass, Status
@@ -63,7 +63,6 @@ class Finisher:
             if self.holds:
                 leases.holdings.only_pass = pass_id
                 leases.renew()
-                heartbeat.discount_downtime(Pass.objects.filter(pk=pass_id))
             if not self._has_worker:
                 self._has_worker = True
                 start_worker(pass_id if self.holds else None) if settings.EMBEDDED else start_lookout()

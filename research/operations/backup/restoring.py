@@ -16,7 +16,8 @@ from research.documents.indexing import update_index
 from research.documents.originals import keep_bytes, needed_originals, purge_originals
 from research.documents.storage import bytes_path, discard_all, discard_index
 from research.models import Collection, Heartbeat, Job, Pass, Query, Upload, User
-from research.operations.backup.tables import carried_tables, load_rows, schema_version
+from research.operations.backup.tables import carried_tables, load_rows
+from research.operations.backup.upgrading import current_rows
 from research.operations.backup.writing import MANIFEST, original_name, rows_name, upload_name
 from research.refusal import Refused
 
@@ -36,17 +37,18 @@ _DAMAGE = (
 def restore_backup(path: Path, *, replace: bool = False) -> dict[str, Any]:
     """Gives the backup's manifest."""
     try:
-        with ZipFile(path) as archive, transaction.atomic():
-            manifest = _read_manifest(archive)
-            _check_nothing_is_lost(replace)
-            former = set(Collection.objects.values_list("pk", flat=True))
-            _load_tables(archive)
-            _free_work_in_hand()
-            _unpack_waiting_files(archive)
-            _unpack_originals(archive)
-            restored = set(Collection.objects.values_list("pk", flat=True))
-            for collection_id in restored:
-                discard_index(collection_id)  # an index that is missing is rebuilt, but a stale one would mislead
+        with ZipFile(path) as archive:
+            manifest = json.loads(archive.read(MANIFEST))
+            with current_rows(archive, manifest) as rows, transaction.atomic():
+                _check_nothing_is_lost(replace)
+                former = set(Collection.objects.values_list("pk", flat=True))
+                _load_tables(rows)
+                _free_work_in_hand()
+                _unpack_waiting_files(archive)
+                _unpack_originals(archive)
+                restored = set(Collection.objects.values_list("pk", flat=True))
+                for collection_id in restored:
+                    discard_index(collection_id)  # an index that is missing is rebuilt, but a stale one would mislead
     except _DAMAGE as error:
         cause = str(error).partition("\n")[0]
         raise Refused(f"{path} is no whole Redraft backup ({cause}). Nothing was changed. Try another copy.") from error
@@ -56,16 +58,6 @@ def restore_backup(path: Path, *, replace: bool = False) -> dict[str, Any]:
         discard_all(collection_id)
     for collection_id in restored:
         update_index(collection_id)
-    return manifest
-
-
-def _read_manifest(archive: ZipFile) -> dict[str, Any]:
-    manifest = json.loads(archive.read(MANIFEST))
-    if manifest["schema"] != schema_version():
-        raise Refused(
-            f"This backup was made by Redraft {manifest['redraft']}, whose tables differ from this version's. "
-            "Restore it with that version, and then upgrade."
-        )
     return manifest
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
@@ -18,9 +19,9 @@ _NOT_CARRIED = ("auth", "contenttypes", "sessions")  # migrations make the first
 _BATCH = 100
 
 
-def carried_tables() -> list[Table]:
-    every = apps.get_models(include_auto_created=True)
-    return [table for table in every if table._meta.app_label not in _NOT_CARRIED and table is not Heartbeat]
+def carried_tables(of: Apps = apps) -> list[Table]:
+    every = (table for table in of.get_models(include_auto_created=True) if table._meta.label != Heartbeat._meta.label)
+    return [table for table in every if table._meta.app_label not in _NOT_CARRIED]
 
 
 def schema_version() -> list[str]:

@@ -61,7 +61,7 @@ def _fill(archive: ZipFile) -> dict[str, Any]:
             missing = _add_waiting_files(archive)
             if not (missing and tries_left):
                 _add_originals(archive)
-                counts = {table._meta.label_lower: _add_rows(archive, table) for table in carried_tables()}
+                counts = {table._meta.label_lower: add_rows(archive, table) for table in carried_tables()}
                 break
     origin = {"redraft": version("redraft"), "schema": schema_version(), "made": timezone.now().isoformat()}
     manifest = origin | {"rows": counts, "missing_files": missing}
@@ -104,6 +104,6 @@ def _add_originals(archive: ZipFile) -> None:
             archive.write(original_path(digest), original_name(digest), ZIP_STORED)
 
 
-def _add_rows(archive: ZipFile, table: Table) -> int:
+def add_rows(archive: ZipFile, table: Table) -> int:
     with archive.open(rows_name(table), "w", force_zip64=True) as file:
         return sum(bool(file.write(line)) for line in dump_rows(table))

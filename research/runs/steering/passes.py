@@ -59,7 +59,7 @@ def begin_later_pass(
     if progress.minimal:  # it fills no gaps, so a report that stopped at its cap stays partial
         earlier = query.passes.filter(status__in=FINISHED).latest("pk").progress
         progress.was_capped = earlier.was_capped or earlier.ending == "budget"
-        progress.unresearched = earlier.unresearched
+        progress.unresearched, progress.lost_documents = earlier.unresearched, earlier.lost_documents
     first = query.passes.earliest("pk")
     max_cost = first.max_cost if tariffs().main.is_known else None
     language = query.latest.draft.language if query.latest else ""  # a translation's

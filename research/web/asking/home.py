@@ -1,5 +1,6 @@
 """The front page: the ask form, above the library."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -18,6 +19,7 @@ from research.engine.uploads import add_files
 from research.models import Collection, Query, Upload, User
 from research.operations.diagnosis import builtin_model
 from research.refusal import Refused
+from research.runs.repeats import start_once
 from research.runs.starting import Sourcing, start_research
 from research.web.asking.form import AskForm, as_asked_before
 from research.web.asking.names import DEPTH_NAMES
@@ -107,9 +109,12 @@ def _start(user: User, form: AskForm) -> Query:
     sourcing = Sourcing(
         form.uses_web, [*given["collections"], *attached], form.scope, given["must_read"], list(given["reports"])
     )
+    fields = {name: form[name].data for name in form.fields if name != "attachments"}
+    files = [list(collection.uploads.order_by("name").values_list("name", "digest")) for collection in attached]
     try:
-        return start_research(user, given["question"], form.options(), sourcing, form.caps)
-    except Refused:
+        begin = partial(start_research, user, given["question"], form.options(), sourcing, form.caps)
+        return start_once(user, [fields, files], begin)
+    finally:
         for collection in attached:
-            delete_collection(collection)
-        raise
+            if not collection.queries.exists():
+                delete_collection(collection)

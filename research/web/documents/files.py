@@ -18,7 +18,7 @@ from research.documents.gaps import gaps_of, with_gaps
 from research.documents.rights import Rights, rights_to
 from research.engine.uploads import add_files
 from research.library.deleting import erase_file
-from research.models import Document, Upload
+from research.models import Document, StoredText, Upload
 from research.refusal import Refused
 from research.web.guards import refused
 
@@ -67,10 +67,12 @@ def files(request: HttpRequest, collection_id: UUID) -> HttpResponse:
 def preview(request: HttpRequest, collection_id: UUID, upload_id: int) -> HttpResponse:
     upload = get_object_or_404(rights_to(request.user, collection_id).collection.uploads, pk=upload_id)
     room, shown = _PREVIEW_CHARACTERS, []
-    for document in upload.documents.select_related("text").order_by("pk")[:_PREVIEW_ROWS]:
-        if room > 0:
-            shown.append({"document": document, "pages": _pages(document, room)})
-        room -= len(document.text.content)
+    for document in upload.documents.order_by("pk")[:_PREVIEW_ROWS]:
+        if room <= 0:
+            break
+        text = StoredText.stretch(document.text_id, 0, room + 1)
+        shown.append({"document": document, "pages": _pages(document, text[:room])})
+        room -= len(text)
     count = upload.documents.count()
     context = {"upload": upload, "shown": shown, "count": count, "is_cut": room < 0 or count > len(shown)}
     return render(request, "documents/preview.html", context)
@@ -85,7 +87,6 @@ def delete(request: HttpRequest, collection_id: UUID, upload_id: int) -> HttpRes
     return render(request, "documents/files.html", file_list(request, rights))
 
 
-def _pages(document: Document, characters: int) -> list[str]:
-    text = document.text.content[:characters]
+def _pages(document: Document, text: str) -> list[str]:
     starts = [start for start in document.page_starts if start < len(text)] or [0]
     return [text[start:end].strip() for start, end in pairwise([*starts, len(text)])]
