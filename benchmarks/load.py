@@ -29,10 +29,15 @@ def show(name, value, most):
 
 
 @cache
-def seconds_alone(site):
-    """After a few runs at full speed, which make every process load what it loads late."""
+def warm_up(site):
+    """A few runs at full speed make every process load what it loads late."""
     Crowd(site, 4, 1, questions=1).visit(patience=120, arrival=0)
     site.set_speed(1)
+
+
+@cache
+def seconds_alone(site):
+    warm_up(site)
     alone = Crowd(site, 1, 1).visit(patience=180)
     assert not alone.errors, alone.errors
     print(f"One quick run alone takes {alone.slowest_run():.1f} s.")
@@ -65,7 +70,7 @@ def find_limit(site, mode, steps):
 
 def link_scales(site, most):
     """The web process's CPU time, for one run whose link has a third of the watchers and then all of them."""
-    seconds_alone(site)
+    warm_up(site)
     met, used = [], []
     for watchers in (most // 3, most):
         crowd = Crowd(site, 1, watchers, by_link=True).visit(patience=300)
@@ -74,6 +79,8 @@ def link_scales(site, most):
         print(f"server: {watchers} watchers of one link take {used[-1]:.1f} CPU seconds in the web process")
         met.append(show("errors", len(crowd.errors) + (not crowd.ended), 0))
         met.append(show(f"revision to socket at p95, ms (of {len(pushes)})", p95_ms(pushes), P95_MS))
+        for error in crowd.errors[:5]:
+            print(f"  {error}")
     return show("CPU time, for three times the watchers", used[1] / used[0], 3) and all(met)
 
 
