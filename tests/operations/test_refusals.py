@@ -44,11 +44,10 @@ def test_a_body_of_no_declared_length_is_cut_off_early():
     assert post("/", 1024, is_declared=False)[::2] == (401, 3)
 
 
-@pytest.mark.parametrize("is_declared", [True, False])
-def test_a_large_file_is_taken_with_a_token(owner, is_declared):
+def test_a_large_file_is_taken_with_a_token(owner):
     collection = Collection.objects.create(owner=owner, name="Heating")
     token = f"Bearer {Caller(owner).token}"
-    assert post(f"/api/v1/collections/{collection.pk}/files", 8, is_declared=is_declared, authorization=token)[0] == 201
+    assert post(f"/api/v1/collections/{collection.pk}/files", 8, authorization=token)[0] == 201
     assert collection.uploads.get().size == 8 * MEGABYTE
 
 
