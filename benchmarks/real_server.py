@@ -18,6 +18,12 @@ from tests.standins.server import StandIns
 
 RUN = "select status, calls, input_tokens, output_tokens, seconds, error from research_pass"
 JOBS = "select task, state, faults, outages from research_job where faults or outages"
+PAGE = """<html><head><title>The city's heat pump pilot</title></head><body><article><h1>The city's heat pump pilot</h1>
+<p>Heat pumps cut heating bills by 34% in the twelve schools of the city's pilot. They also cut the schools' carbon
+emissions by half, and kept the classrooms warm through the coldest week of the winter.</p>
+<p>Each heat pump cost 40,000 euros to install, and is expected to pay for itself in nine years. Two older schools needed
+new radiators first. The energy office advises the city to adopt heat pumps in all its buildings.</p>
+</article></body></html>"""
 
 
 def set_up(page, url):
@@ -56,6 +62,7 @@ def main():
     parser.add_argument("url", help="the server's base URL; its first model is used")
     url = parser.parse_args().url
     with tempfile.TemporaryDirectory() as folder, StandIns(speed=100) as standins, sync_playwright() as playwright:
+        standins.web.rewrite = lambda path, html: PAGE  # a real model finds no facts in the stand-in's nonsense
         site = Site(Path(folder), standins)
         site.environment |= dict.fromkeys(("OPENAI_BASE_URL", "OPENAI_API_KEY", "REDRAFT_MODEL"), "")
         try:

@@ -1,8 +1,10 @@
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.models import Q
 
 
-def settle(apps, schema_editor):
+def settle(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Nobody noted who added a file, so any collection of a team may hold colleagues' files."""
     for collection in apps.get_model("research", "Collection").objects.exclude(team=None):
         members = collection.team.memberships.order_by("pk")

@@ -1,5 +1,7 @@
 from django.db import models
 
+from research.models.users import User
+
 LONGEST_COMMENT = 1500  # so that it fits in an instruction, together with its sentence
 
 
@@ -13,7 +15,7 @@ class Comment(models.Model):
     revision_number = models.PositiveIntegerField()
     author = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     text = models.TextField()
-    mentioned = models.ManyToManyField("User", related_name="+")
+    mentioned = models.ManyToManyField(User, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
     resolved = models.DateTimeField(null=True)
     resolved_by = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from research.models.fields import MessageField
+from research.models.users import User
 
 
 class Watch(models.Model):
@@ -21,7 +22,7 @@ class Watch(models.Model):
     every = models.CharField(max_length=10, choices=Every)
     max_tokens = models.PositiveIntegerField()
     max_cost = models.FloatField(null=True)
-    muted = models.ManyToManyField("User", related_name="+")
+    muted = models.ManyToManyField(User, related_name="+")
     since = models.DateTimeField()
     due = models.DateTimeField(db_index=True)
     last_run = models.DateTimeField(null=True)

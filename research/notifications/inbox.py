@@ -34,10 +34,10 @@ def mail_choice_of(user: User) -> MailChoice:
 
 def choose_mail(user: User, wanted: Collection[str]) -> None:
     declined = [event for event in Event.values if event not in wanted]
-    MailChoice.objects.update_or_create(user=user, defaults={"declined": declined, "language": get_language()})
+    MailChoice.objects.update_or_create(user=user, defaults={"declined": declined, "language": get_language() or ""})
 
 
 @receiver(user_logged_in)
 def note_language(user: User, language: str = "", **_: Any) -> None:
     """A worker has no browser to ask."""
-    MailChoice.objects.update_or_create(user=user, defaults={"language": language or get_language()})
+    MailChoice.objects.update_or_create(user=user, defaults={"language": language or get_language() or ""})

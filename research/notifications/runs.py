@@ -1,6 +1,7 @@
 """Whom a pass's new status concerns. The caller holds the query's lock."""
 
 from itertools import pairwise
+from typing import Any
 
 from django.utils import timezone
 
@@ -53,7 +54,11 @@ def _event_of(research_pass: Pass) -> Event | None:
 def _announce_findings(research_pass: Pass, watch: Watch) -> None:
     query, progress = research_pass.query, research_pass.progress
     assert query.report
-    about = {"research_pass": research_pass, "status": research_pass.status, "revision": query.report.number}
+    about: dict[str, Any] = {
+        "research_pass": research_pass,
+        "status": research_pass.status,
+        "revision": query.report.number,
+    }
     if _changed_the_report(research_pass):
         outcome = _CHANGED
         willing = readers_of(query).exclude(pk__in=watch.muted.all()).values_list("pk", flat=True)

@@ -155,7 +155,7 @@ def run_as_json(query: Query, revision: DraftRevision | None = None, reader: Vis
     }
     citations = Citations(query, *(row.draft for row in revisions[-1:]))
     findings, has_notes = findings_of(query)[: run["questions"]], reader is None or sees_notes(reader, query)
-    coverage = Coverage(query, revisions[-1] if revisions else None, reader, approval and approval.created)
+    coverage = Coverage(query, revisions[-1] if revisions else None, reader, approval.created if approval else None)
     frame.describe(coverage.sources)
     draft = revisions[-1].draft if revisions else Draft()
     sentences = sentences_as_json(citations, draft, texts)

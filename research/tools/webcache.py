@@ -51,7 +51,9 @@ def wait_turn(name: str, interval: float) -> None:
     if not interval:
         return
     with transaction.atomic():
-        pace, _ = Pace.objects.select_for_update().get_or_create(name=name[:300], defaults={"next_turn": timezone.now})
+        pace, _ = Pace.objects.select_for_update().get_or_create(
+            name=name[:300], defaults={"next_turn": timezone.now()}
+        )
         now = timezone.now()
         turn = now + max(timedelta(), pace.next_turn - max(now, pace.booked))  # the clock may have been set back
         pace.next_turn, pace.booked = turn + timedelta(seconds=interval), now

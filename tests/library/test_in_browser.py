@@ -78,7 +78,7 @@ def test_the_library_and_a_review_from_end_to_end(site, visit):
     page.select_option("#export-format", "md")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
-    assert download.value.suggested_filename == "council-briefing.md"
+    assert download.value.suggested_filename == "council-briefing-r1.md"  # an approved revision keeps its name
 
     watcher.click("#report-menu summary")
     watcher.get_by_role("button", name="Delete").click()

@@ -133,8 +133,8 @@ def test_a_date_inside_a_sentence_follows_the_language_too(signed_in, owner, sta
     query = research(owner, questions=1, words=300)
     query.sources.update(read_at=datetime(2020, 3, 4, 5, 6, tzinfo=UTC))
     url = f"{query.get_absolute_url()}sources/{query.sources.exclude(text=None).first().pk}/"
-    assert "2020年3月4日 05:06に読み込んだ時点" in signed_in.get(url, headers=JAPANESE).text
-    assert "as it was read on 4 Mar 2020, 05:06." in signed_in.get(url).text
+    assert "2020年3月4日 05:06 UTCに読み込んだ時点" in page_of(signed_in.get(url, headers=JAPANESE)).text_content()
+    assert "as it was read on 4 Mar 2020, 05:06 UTC." in page_of(signed_in.get(url)).text_content()
 
 
 def test_a_reports_pages_have_no_english_controls(signed_in, owner, standins):

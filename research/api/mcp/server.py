@@ -33,7 +33,8 @@ async def exchange(request: Call, body: bytes) -> HttpResponse:
     }
     in_process = httpx2.ASGITransport(manager.handle_request)
     async with manager.run():
-        reply = await in_process.handle_async_request(httpx2.Request("POST", "/", headers=headers, content=body))
+        raw = {name.encode(): value for name, value in headers.items()}
+        reply = await in_process.handle_async_request(httpx2.Request("POST", "/", headers=raw, content=body))
         return HttpResponse(await reply.aread(), reply.headers.get("Content-Type"), reply.status_code)
 
 

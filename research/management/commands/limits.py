@@ -27,7 +27,7 @@ class Command(RedraftCommand):
         people = [find_account(given["person"])] if given["person"] else []
         teams = [find_team(given["team"])] if given["team"] else []
         scopes = [given["each"]] if given["each"] else []
-        named = [*people, *teams, *scopes]
+        named: list[User | Team | str] = [*people, *teams, *scopes]
         if typed := {kind: given[kind] for kind in KINDS if given[kind] is not None}:
             if not named:
                 raise CommandError("Say whose limits, with --person, --team or --each.", returncode=WRONG_USAGE)

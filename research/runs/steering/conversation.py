@@ -109,7 +109,9 @@ def _begin(query: Query, kind: str, exchange: Exchange, hold: bool, **changes: A
     """With the options of a quick run on today's model, which may be another than the report's."""
     first = query.passes.earliest("pk").options
     options = choose_options("quick", builtin_model=configured_endpoints() is None, audience=first.audience)
-    chosen = dict(options) | {"close_wording": options.close_wording or (first.close_wording and not first.entailment)}
+    chosen: dict[str, Any] = dict(options) | {
+        "close_wording": options.close_wording or (first.close_wording and not first.entailment)
+    }
     del chosen["language"], chosen["house"]
     chosen |= {name: value for name, value in changes.items() if value != ""}
     progress = Progress(focus=[], minimal=True)
