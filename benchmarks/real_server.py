@@ -21,8 +21,8 @@ JOBS = "select task, state, faults, outages from research_job where faults or ou
 PAGE = """<html><head><title>The city's heat pump pilot</title></head><body><article><h1>The city's heat pump pilot</h1>
 <p>Heat pumps cut heating bills by 34% in the twelve schools of the city's pilot. They also cut the schools' carbon
 emissions by half, and kept the classrooms warm through the coldest week of the winter.</p>
-<p>Each heat pump cost 40,000 euros to install, and is expected to pay for itself in nine years. Two older schools needed
-new radiators first. The energy office advises the city to adopt heat pumps in all its buildings.</p>
+<p>Each heat pump cost 40,000 euros to install, and is expected to pay for itself in nine years. Two older schools
+needed new radiators first. The energy office advises the city to adopt heat pumps in all its buildings.</p>
 </article></body></html>"""
 
 

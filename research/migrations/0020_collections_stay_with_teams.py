@@ -7,7 +7,7 @@ from django.db.models import Q
 def settle(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Nobody noted who added a file, so any collection of a team may hold colleagues' files."""
     for collection in apps.get_model("research", "Collection").objects.exclude(team=None):
-        members = collection.team.memberships.order_by("pk")
+        members = apps.get_model("research", "Membership").objects.filter(team=collection.team_id).order_by("pk")
         heir = members.filter(role="owner").first()
         if heir and collection.owner_id and not members.filter(user=collection.owner_id).exclude(role="viewer"):
             collection.owner_id = heir.user_id

@@ -52,7 +52,7 @@ def entries(language, suffix="po"):
 
 @cache
 def marked_texts():
-    sources = [path.read_text("utf-8") for path in (ROOT / "research").rglob("*.py")]
+    sources = [path.read_text("utf-8") for part in ("config", "research") for path in (ROOT / part).rglob("*.py")]
     for path in (path for path in (ROOT / "templates").rglob("*") if path.suffix in (".html", ".txt")):
         sources.append(re.sub(r"(?m)^ +", "", translation.templatize(path.read_text("utf-8"))))
     found = (
