@@ -1,5 +1,6 @@
 """Real Redraft, Redis and PostgreSQL processes on loopback, for the tests and benchmarks that need them."""
 
+import atexit
 import os
 import shutil
 import socket
@@ -9,6 +10,7 @@ import sys
 import tempfile
 import time
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 import psycopg
@@ -102,6 +104,17 @@ class Postgres:
         shutil.rmtree(self.folder)
 
 
+@cache
+def migrated_database():
+    """Migrating takes seconds, so installations start from a copy. Those of the wheel and of old dumps do not."""
+    folder = Path(tempfile.mkdtemp(prefix="redraft-migrated-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("DJANGO_", "DATABASE_"))}
+    command = [sys.executable, ROOT / "manage.py", "migrate"]
+    subprocess.run(command, env=inherited | {"REDRAFT_DATA_DIR": str(folder)}, capture_output=True, check=True)
+    return folder / "redraft.sqlite3"
+
+
 class Site:
     """One installation, in embedded mode unless `use_server_mode` is called first."""
 
@@ -119,12 +132,21 @@ class Site:
         self.postgres = Postgres()
         self.environment |= {"REDIS_URL": self.redis.url, "DATABASE_URL": self.postgres.url}
 
+    def _skip_migrating(self, command):
+        data = self.folder / "data"
+        is_plain = self.command[-1] == ROOT / "manage.py" and "DATABASE_URL" not in self.environment
+        if command in ("ask", "evaluate", "shell") and is_plain and not data.exists():
+            data.mkdir(0o700, parents=True)
+            shutil.copy(migrated_database(), data)
+
     def run(self, *arguments, **options):
+        self._skip_migrating(arguments and arguments[0])
         command = [str(part) for part in (*self.command, *arguments)]
         options = {"capture_output": True, "text": True, "timeout": 300, "cwd": self.folder} | options
         return subprocess.run(command, env=self.environment, **options)
 
     def start(self, *arguments, port=None):
+        self._skip_migrating(arguments[0])
         log = self.folder / f"{arguments[0]}-{len(self.processes)}.log"
         self.processes.append(Process([*self.command, *arguments], log, port, env=self.environment, cwd=self.folder))
         return self.processes[-1]

@@ -123,7 +123,9 @@ def test_without_a_fit_heir_nothing_changes(owner, outsider, redraft):
 
 def test_only_what_is_handed_over_can_hold_up_a_deletion():
     relations = (
-        field for field in User._meta.get_fields(include_hidden=True) if field.auto_created and field.is_relation
+        field
+        for field in User._meta.get_fields(include_hidden=True)
+        if field.auto_created and field.is_relation and not field.many_to_many
     )
     holding = {one.related_model for one in relations if one.on_delete not in (models.CASCADE, models.SET_NULL)}
     assert holding == {Query, Collection}

@@ -402,7 +402,7 @@ def test_every_route_and_socket_has_its_rule():
 
 
 def test_every_route_lets_in_only_those_whom_its_rule_names(world, monkeypatch):
-    monkeypatch.setattr("research.web.operations.health.check_health", lambda: Health(True, True, 1))
+    monkeypatch.setattr("research.web.operations.health.check_health", lambda: Health(True, True, True, 1))
     faults = []
     for route, method, allowed in CASES:
         for who in sorted(ANYONE):

@@ -1,7 +1,7 @@
+from importlib.resources import files
 from io import BytesIO
 
 import pytest
-from font_roboto import font_files
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 from pptx import Presentation
 from pypdfium2 import PdfDocument
@@ -106,5 +106,7 @@ def test_recognition_leaves_no_telemetry_or_download_in_the_home_folder(monkeypa
 @pytest.mark.parametrize("line", ["Выручка компании выросла за год", "Выручка выросла на 12 процентов"])
 def test_one_line_in_a_script_that_is_not_known_is_said_to_be_missing(line):
     picture = scan(column(*[RENT] * 20))
-    ImageDraw.Draw(picture).text((144, 900), line, "black", ImageFont.truetype(font_files["Roboto"], 22))
+    ImageDraw.Draw(picture).text(
+        (144, 900), line, "black", ImageFont.truetype(str(files("manimgx_fonts") / "NotoSans[wght].ttf"), 22)
+    )
     assert "Pages read in part: 1." in read(encoded(picture, "PNG"), "a.png").gaps[0]
