@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.asking import ask, expect_status
+
+pytestmark = pytest.mark.slow
 
 
 def press(page, name):

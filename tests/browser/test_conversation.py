@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 from tests.browser.asking import ask, expect_status
 from tests.standins.conversing import TRANSLATED
 
+pytestmark = pytest.mark.slow
+
 WIDTHS = (390, 1280, 1920)
 
 

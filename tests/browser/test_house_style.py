@@ -2,10 +2,13 @@ import re
 from io import BytesIO
 
 import docx
+import pytest
 from playwright.sync_api import expect
 
 from tests.driving import QUESTION
 from tests.exports.test_word_templates import saved, template
+
+pytestmark = pytest.mark.slow
 
 
 def finish(page):

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from tests.browser.asking import ask, expect_status
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def site(served_site):

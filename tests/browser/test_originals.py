@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.documents.reading_room import PAPER
+
+pytestmark = pytest.mark.slow
 
 PREPARE = """
 from research.models import Collection, User

@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.documents.conftest import NOTES
 from tests.driving import QUESTION
 from tests.processes import PASSWORD, free_port
+
+pytestmark = pytest.mark.slow
 
 TEAM = f"""
 from research.teams import links, membership

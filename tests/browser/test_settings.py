@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.asking import ask, expect_status
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_preset_fills_the_form_and_a_listed_model_serves_a_run(site, visit):

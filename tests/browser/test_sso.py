@@ -1,8 +1,11 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.processes import wait_for
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_first_admin_signs_in_through_the_provider_with_passwords_off(openid_provider, site, visit):

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.browser.asking import ask, expect_status
 from tests.standins.web import article
 
+pytestmark = pytest.mark.slow
+
 PROSE = "#draft section:not(#section-summary)"
 
 

@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.processes import ROOT
+
+pytestmark = pytest.mark.slow
 
 SET_UP = f"""
 import sys

@@ -1,6 +1,10 @@
 """Short, seeded versions of benchmarks/faults.py."""
 
+import pytest
+
 from tests.operations.chaos import EMBEDDED_FAULTS, SERVER_FAULTS, Chaos
+
+pytestmark = pytest.mark.slow
 
 
 def check(outcome, runs, kinds):

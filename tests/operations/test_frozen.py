@@ -2,9 +2,12 @@ import signal
 
 import httpx2
 import psycopg
+import pytest
 
 from tests.operations.chaos import BEGIN, freeze_holding_a_lock
 from tests.processes import wait_for
+
+pytestmark = pytest.mark.slow
 
 
 def test_runs_go_on_past_a_worker_that_froze_with_a_lock_and_health_says_so(site):
