@@ -24,6 +24,7 @@ def revised(query, instruction, selected=()):
 
 def words(query):
     text = export(query, None, "md").content.decode().partition("## References")[0]
+    text = re.sub(r"(?m)^Revision \d+ · .*", "", text)  # the export's dateline is no part of the report
     return len(re.findall(r"\S*\w\S*", re.sub(r"\[[\d, ]+\]", "", text)))
 
 
@@ -53,7 +54,7 @@ def test_a_rewrite_of_the_wrong_length_is_sent_back_and_at_last_reported(report,
         rewrite=lambda request: conversing.rewrite(request) if request.tags("attempt") else request.text_of("text"),
     )
     query = revised(report, "Cut this to 200 words")
-    assert len(standins.model.calls_for("rewrite")) == 2 and words(query) <= 230
+    assert len(standins.model.calls_for("rewrite")) == 2 and words(query) <= 210
     scripted(standins, rewrite=lambda request: request.text_of("text").replace("Reportedly", "Notably", 1))
     assert list(map(code_of, last(revised(query, "Cut this to 50 words"))["notes"])) == ["length_missed"]
 
