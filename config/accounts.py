@@ -1,6 +1,7 @@
 """Settings for signing in and for mail."""
 
 import os
+import re
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -31,6 +32,8 @@ if _REDIS_URL := os.environ.get("REDIS_URL", "").strip():
 
 _EMAIL_URL = os.environ.get("EMAIL_URL", "").strip()
 SENDS_MAIL = bool(_EMAIL_URL)
+# django-environ takes smtps for STARTTLS, but a server on port 465 would wait for a handshake and never greet.
+_EMAIL_URL = re.sub(r"^smtps(?=://[^/?]*:465(?:[/?]|$))", "smtp+ssl", _EMAIL_URL)
 try:
     vars().update(environ.Env.email_url_config(_EMAIL_URL or "dummymail://"))
 except (ValueError, ImproperlyConfigured):  # their messages can quote the password

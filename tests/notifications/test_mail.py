@@ -1,5 +1,7 @@
 """Against aiosmtpd, which takes mail only over TLS and after signing in."""
 
+import runpy
+
 import environ
 import pytest
 
@@ -10,6 +12,7 @@ from research.teams.membership import remove_member
 from tests.driving import QUESTION, TITLE, research
 from tests.notifications.receivers import deliver, mail_server
 from tests.notifications.test_telling import comment
+from tests.processes import ROOT
 from tests.teams.cast import client_of
 
 BOTH = pytest.mark.parametrize("mailbox", ["smtp+tls", "smtp+ssl"], indirect=True)
@@ -23,6 +26,22 @@ def mailbox(request, settings, tmp_path, monkeypatch):
             setattr(settings, name, value)
         settings.SENDS_MAIL, settings.REDRAFT_URL = True, "https://redraft.example"
         yield mailbox
+
+
+@pytest.mark.parametrize(
+    ("url", "security"),
+    [
+        ("smtps://ann:p%40ss@mail.example:465", "EMAIL_USE_SSL"),
+        ("smtps://mail.example:465/", "EMAIL_USE_SSL"),
+        ("smtps://ann:465@mail.example:587", "EMAIL_USE_TLS"),
+        ("smtps://mail.example:4650", "EMAIL_USE_TLS"),
+        ("smtp+tls://mail.example:465", "EMAIL_USE_TLS"),
+    ],
+)
+def test_smtps_begins_with_tls_on_the_port_that_expects_it(monkeypatch, url, security):
+    monkeypatch.setenv("EMAIL_URL", url)
+    chosen = runpy.run_path(str(ROOT / "config/accounts.py"))
+    assert [name for name in chosen if name.startswith("EMAIL_USE_")] == [security]
 
 
 @BOTH
