@@ -1,13 +1,16 @@
 """The manual against the code, both ways."""
 
 import re
+import tomllib
 from collections import defaultdict
 
 import pytest
+from babel.messages.pofile import read_po
 
 from tests.release.interface import ROOT, commands, variables
 
 PAGES = {page: page.read_text("utf-8") for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+MANUAL = [text for page, text in PAGES.items() if page.name != "changelog.md"]
 FLAG = r"(?<![\w-])--[a-z][a-z-]*"
 
 
@@ -67,3 +70,30 @@ def test_every_page_is_listed_and_every_link_leads_somewhere():
             headings = re.findall(r"^#+ (.*)", PAGES.get(target, "").lower(), re.M)
             anchors = {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
             assert not anchor or anchor in anchors, f"{page.name}: {path}#{anchor}"
+
+
+def test_every_button_and_tab_that_is_named_is_in_the_interface():
+    with (ROOT / "research/locale/ja/LC_MESSAGES/django.po").open("rb") as catalogue:
+        texts = {message.id for message in read_po(catalogue)}
+    # Bold that opens a line or a list's item is emphasis.
+    prose = re.sub(r"^```.*?^```|^(- |\d\. )?\*\*.*?\*\*", "", "\n".join(MANUAL), flags=re.M | re.S)
+    bold = (" ".join(text.split()) for text in re.findall(r"\*\*(.+?)\*\*", prose, re.S))
+    labels = {label for text in bold for label in text.split(" › ") if label[0].isupper()}
+    assert len(labels) > 30
+    assert labels <= texts, labels - texts
+
+
+def test_every_module_that_is_named_exists():
+    prose = re.sub(r"Write `\S+`", "", "\n".join(MANUAL))  # those are the reader's to make
+    paths = re.findall(r"`([\w/]+\.py)`", prose)
+    paths += [f"{name.replace('.', '/')}.py" for name in re.findall(r"-m (benchmarks\.\w+)", prose)]
+    folders = ("benchmarks", "config", "research", "tests")
+    modules = [path.as_posix() for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    assert [path for path in paths if not any(module.endswith(f"/{path}") for module in modules)] == []
+
+
+def test_the_architecture_gives_the_layers_that_are_enforced():
+    [layers, *_] = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
+    rows = PAGES[ROOT / "docs/architecture.md"].partition("\n## ")[0].splitlines()
+    documented = [parts for row in rows if (parts := first_column(row, r"`(\w+)"))]
+    assert documented == [set(layer.split(" | ")) for layer in layers["layers"]]
