@@ -23,6 +23,7 @@ class Errand(BaseModel):
     lookups: list[Lookup]
     tokens: int  # to be read in all
     read: Stretches = {}  # which a search passes over
+    or_search: bool = False  # for the question itself, should every look-up fail
     only_source: int | None = None
     within: list[tuple[int, int]] = []  # the stretches of that source to read, in the place of any look-up
 

@@ -35,7 +35,7 @@ def look(run: Run, jobs: Jobs, inquiry: Inquiry, lookups: list[Lookup], turn: in
     def errand() -> Inputs:
         aim = inquiry.model_dump(include={"question", "only_source", "within"})
         read = {} if inquiry.only_source else progress.stretches  # two sentences may need one passage
-        return Errand(**aim, lookups=lookups[:_MOST_LOOKUPS], tokens=tokens, read=read).model_dump()
+        return Errand(**aim, lookups=lookups[:_MOST_LOOKUPS], tokens=tokens, read=read, or_search=not turn).model_dump()
 
     haul = Haul.model_validate(jobs.result(f"{inquiry.key}/search{turn + 1}", "search", errand))
     if len(inquiry.taken) == turn:

@@ -42,6 +42,8 @@ def run_errand(research_pass: Pass, errand: Errand) -> Haul:
         queries = (TOOLS[lookup.tool].web_query(lookup, desk) for lookup in errand.lookups if shelf.may_browse)
         desk.fetch(list(dict.fromkeys(filter(None, queries))))
         outcomes = [_outcome(lookup, desk) for lookup in errand.lookups]
+        if errand.or_search and all(outcome.has_failed for outcome in outcomes):
+            return _search_instead(research_pass, errand, outcomes)
         haul = haul_of(query, outcomes, _all_if_short(shelf, errand), errand.tokens)
         outcomes.append(Outcome(notes=querying.hints(haul, errand, shelf)))
     if failure := next(iter(desk.visit.failures.values()), None):
@@ -58,6 +60,14 @@ def run_errand(research_pass: Pass, errand: Errand) -> Haul:
     return haul
 
 
+def _search_instead(research_pass: Pass, errand: Errand, failed: list[Outcome]) -> Haul:
+    """A model that names sources from memory would otherwise read nothing at all."""
+    plain = {"lookups": [Lookup(tool="search", text=errand.question)], "or_search": False}
+    haul = run_errand(research_pass, errand.model_copy(update=plain))
+    haul.notes[:0] = dict.fromkeys(note for outcome in failed for note in outcome.notes)
+    return haul
+
+
 def _tidied(lookups: list[Lookup]) -> list[Lookup]:
     """Each once, and fit to be sent to a database."""
     parts = ((lookup.tool, printable(lookup.source).strip(), printable(lookup.text).strip()) for lookup in lookups)
@@ -68,7 +78,7 @@ def _outcome(lookup: Lookup, desk: Desk) -> Outcome:
     try:
         return TOOLS[lookup.tool].run(lookup, desk)
     except LookupFailed as failure:
-        return Outcome(notes=[str(failure)])
+        return Outcome(notes=[str(failure)], has_failed=True)
 
 
 def _changed(shelf: Shelf, errand: Errand) -> list[Excerpt]:

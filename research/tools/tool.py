@@ -18,6 +18,7 @@ class LookupFailed(Exception):
 class Outcome:
     excerpts: list[Excerpt] = field(default_factory=list)  # the most useful first
     notes: list[str] = field(default_factory=list)
+    has_failed: bool = False
     asked_for: bool = False  # they are returned whole, even if they were read before
     anywhere: bool = False  # no source was named, so one of several with the same text will do
 

@@ -10,7 +10,7 @@ from research.sources.web.search import SearchFailed
 from research.tools import webcache
 from research.tools.browsing import PAGES_AN_ERRAND
 from tests.driving import begin
-from tests.tools.conftest import addresses, look, opened, page, prose, search, text_of
+from tests.tools.conftest import addresses, find, look, opened, page, prose, search, text_of
 
 
 def later_pass(first, kind):
@@ -134,3 +134,25 @@ def test_five_copies_of_a_release_are_one_witness_and_are_read_once(standins):
     haul = look(begin().current_pass, search("geothermal"), tokens=9000)
     assert (Source.objects.count(), len({passage.origin for passage in haul.passages})) == (5, 1)
     assert text_of(haul).count(release.split("\n\n")[3]) == 1
+
+
+@pytest.mark.parametrize(
+    "lookups",
+    [
+        [opened("https://example.org/from-memory"), search("costs", "City energy report")],
+        [find("heat pumps")],
+        [opened("")],
+    ],
+)
+def test_the_question_is_searched_for_when_every_first_look_up_fails(standins, lookups):
+    research_pass = begin().current_pass
+    failed = look(research_pass, *lookups)
+    assert (failed.passages, standins.web.requests) == ([], [])
+    haul = look(research_pass, *lookups, or_search=True)
+    assert haul.passages
+    assert haul.notes[: len(lookups)] == failed.notes
+
+
+def test_one_look_up_that_works_spares_that_search(among, standins):
+    haul = look(among({"a.txt": prose("okapi")}, web=True), opened("a.txt"), opened("b.txt"), or_search=True)
+    assert (addresses(haul), standins.web.requests) == ({"a.txt"}, [])
