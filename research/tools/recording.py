@@ -18,7 +18,7 @@ from research.sources.web.pages import Page
 from research.text.messages import Message
 from research.text.words import printable
 from research.tools.readable import Readable
-from research.tools.texts import text_of
+from research.tools.texts import keep_in_memory, text_of
 
 FILE_GONE = Message("file_gone", "The file was deleted, or is no longer open to the report's owner.")
 _LONG_FILE = 10_000  # words
@@ -105,20 +105,31 @@ def _add(query: Query, entries: list[Entry]) -> list[Source]:
         known = list(query.sources.filter(url__in=[entry.url for entry in entries]))
         texts = _texts(entries)
         _forget_deleted(entries)
+        batch: list[Source] = []
+
+        def store_batch() -> None:
+            Source.objects.bulk_create(source for source in batch if source.pk is None)
+            known.extend([source for source in batch if source not in known])
+            originals.extend((source.pk, source.fingerprint) for source in batch if source.copy_of_id is None)
+            batch.clear()
+
         for index in sorted(range(len(entries)), key=lambda index: _precedence(entries[index])):
-            entry = entries[index]
+            entry, sketch = entries[index], sketches[index]
+            if any(source.url == entry.url or are_copies(sketch, source.fingerprint) for source in batch):
+                store_batch()  # this one may have to point at it
             versions = [source for source in known if (source.kind, source.url) == (entry.kind, entry.url)]
-            source = _record(query, entry, texts.get(entry.digest), versions, sketches[index], originals)
-            recorded[index] = source
-            known += [] if source in known else [source]
-            if source.copy_of_id is None:
-                originals.append((source.pk, source.fingerprint))
+            recorded[index] = _record(query, entry, texts.get(entry.digest), versions, sketch, originals)
+            batch.append(recorded[index])
+        store_batch()
     return [recorded[index] for index in range(len(entries))]
 
 
 def _texts(entries: list[Entry]) -> dict[str, StoredText]:
     """By digest. A document's is not loaded, and is missing if it was deleted meanwhile."""
     new = StoredText.keep_all(text for entry in entries for text in (entry.content, entry.packed_regions) if text)
+    for entry in entries:
+        if entry.content:
+            keep_in_memory(entry.digest, entry.content)  # it is about to be searched
     stored = StoredText.objects.filter(pk__in=[entry.stored for entry in entries if entry.stored])
     held = stored.defer("content").order_by("pk").select_for_update(no_key=True)
     return {text.pk: text for text in (*held, *new.values())}
@@ -142,8 +153,9 @@ def _precedence(entry: Entry) -> tuple[bool, str]:
 def _record(
     query: Query, entry: Entry, text: StoredText | None, versions: list[Source], sketch: list[int], originals: Sketches
 ) -> Source:
+    """A new source is left for the caller to save."""
     if text is None:
-        return versions[-1] if versions else query.sources.create(kind=entry.kind, url=entry.url, reason=entry.reason)
+        return versions[-1] if versions else Source(query=query, kind=entry.kind, url=entry.url, reason=entry.reason)
     source = next((version for version in versions if version.text_id in (text.pk, None)), None)
     if source and source.text_id:
         source.text = text
@@ -155,7 +167,8 @@ def _record(
     alike = (pk for pk, other in originals if sketch and are_copies(sketch, other))
     source.copy_of_id = next((pk for pk in alike if not _is_edition_of(pk, entry, sketch)), None)
     source.excluded = any(version.excluded for version in versions) or bool(source.copy_of and source.copy_of.excluded)
-    source.save()
+    if source.pk:
+        source.save()
     return source
 
 

@@ -16,7 +16,7 @@ def text_of(digest: str) -> str:
             _kept.move_to_end(digest)
             return _kept[digest]
     content = StoredText.objects.values_list("content", flat=True).get(pk=digest)
-    _keep(digest, content)
+    keep_in_memory(digest, content)
     return content
 
 
@@ -25,11 +25,11 @@ def length_up_to(digest: str, most: int) -> int:
     if (content := _kept.get(digest)) is None:
         content = StoredText.stretch(digest, 0, most)
         if StoredText.digest_of(content) == digest:
-            _keep(digest, content)
+            keep_in_memory(digest, content)
     return min(len(content), most)
 
 
-def _keep(digest: str, content: str) -> None:
+def keep_in_memory(digest: str, content: str) -> None:
     with _lock:
         _kept[digest] = content
         size = sum(map(len, _kept.values()))
