@@ -19,7 +19,7 @@ from tests.documents.conftest import file, fill
 from tests.driving import QUESTION, research, work
 from tests.standins.replies import reply_to
 from tests.teams.cast import client_of, new_team, new_user
-from tests.web.test_access_matrix import QUERY_STRINGS, RULES
+from tests.web.access_rules import QUERY_STRINGS, RULES
 
 WORD = "quokka"
 NOTES = f"""# Heat pumps

@@ -1,368 +1,43 @@
-"""Every route and socket, as everyone. A new route fails here until RULES says who may use it."""
+"""Every route and socket, as everyone. A new route fails here until access_rules.py says who may use it."""
 
 import re
-from dataclasses import dataclass
-from hashlib import sha256
-from io import BytesIO
 from uuid import uuid4
 
 import pytest
 from django.db import connection, transaction
-from django.http import HttpResponse
 from django.urls import URLResolver, get_resolver
-from django.utils import timezone
 
 from research.api.mcp.tools import TOOLS
-from research.automation.watches import set_watch
-from research.documents.originals import keep_bytes
 from research.engine.health import Health
-from research.models import Collection, Invitation, Pass, Query, Source, User, WordTemplate
-from research.runs.steering import conversation
-from research.teams.invitations import invite
+from research.models import Collection, Pass, Query
 from research.teams.links import create_link
-from research.teams.sharing import share_with_team
-from research.teams.tokens import issue_token
 from research.web.urls import socket_patterns
-from tests.driving import research, work
+from tests.driving import research
 from tests.mcp_server.assistant import Assistant
-from tests.teams.cast import client_of, new_team, new_user, socket_of
+from tests.teams.cast import client_of, new_team, socket_of
+from tests.web.access_rules import (
+    ACCOUNT,
+    ADMIN,
+    ANYONE,
+    API,
+    CASES,
+    HOLDER,
+    MCP_TOOLS,
+    ONLY_OWN,
+    REPORT,
+    RULES,
+    SOCKETS,
+    VIEWER,
+)
+from tests.web.access_world import PRIVATE_WORDS, QUESTION, Writes, make_world
 
-OWNER = frozenset({"owner"})
-EDITOR = OWNER | {"editor"}
-VIEWER = EDITOR | {"viewer"}
-ADMIN = frozenset({"admin"})
-ACCOUNT = VIEWER | ADMIN | {"outsider"}
-HOLDER = frozenset({"link holder"})
-ANYONE = ACCOUNT | HOLDER | {"anonymous"}
-ONLY_OWN = frozenset({"owner", "nobody else knows of it"})
-
-REPORT, API = "reports/<query_id>/", "api/v1/queries/<query_id>"
-REVISION = f"{REPORT}revisions/<number>/"
-TEAM, COLLECTION = "teams/<team_id>/", "documents/<collection_id>/"
-RULES = {
-    "accounts/login/": {"GET": ANYONE, "POST": ANYONE},
-    "accounts/logout/": {"GET": ANYONE, "POST": ANYONE},
-    "accounts/sso/": {"GET": ANYONE},
-    "accounts/sso/callback/": {"GET": ANYONE},
-    "accounts/inactive/": {"GET": ANYONE},
-    "accounts/signup/": {"GET": ANYONE, "POST": ANYONE},
-    "accounts/password/change/": {"GET": ACCOUNT, "POST": ACCOUNT},
-    "accounts/password/set/": {"GET": ACCOUNT, "POST": ACCOUNT},
-    "accounts/password/reset/": {"GET": ANYONE, "POST": ANYONE},
-    "accounts/password/reset/done/": {"GET": ANYONE},
-    "accounts/password/reset/key/<uidb36>-<key>/": {"GET": ANYONE, "POST": ANYONE},
-    "accounts/password/reset/key/done/": {"GET": ANYONE},
-    "accounts/tokens/": {"GET": ACCOUNT, "POST": ACCOUNT},
-    "accounts/tokens/<token_id>/revoke/": {"POST": ONLY_OWN},
-    "notifications/": {"GET": ACCOUNT},
-    "notifications/unread/": {"GET": ACCOUNT},
-    "notifications/read/": {"POST": ACCOUNT},
-    "notifications/settings/": {"GET": ACCOUNT, "POST": ACCOUNT},
-    "notifications/mail/": {"POST": ACCOUNT},
-    "notifications/webhooks/<webhook_id>/deliveries/": {"GET": ONLY_OWN},
-    "notifications/webhooks/<webhook_id>/ping/": {"POST": ONLY_OWN},
-    "notifications/webhooks/<webhook_id>/delete/": {"POST": ONLY_OWN},
-    "language/": {"POST": ANYONE},
-    "join/<secret>/": {"GET": HOLDER, "POST": HOLDER},
-    "invitations/": {"POST": ADMIN},
-    "invitations/policy/": {"POST": ADMIN},
-    "invitations/<invitation_id>/withdraw/": {"POST": ADMIN},
-    "teams/": {"GET": ACCOUNT, "POST": ACCOUNT},
-    TEAM: {"GET": VIEWER},
-    f"{TEAM}outlines/": {"GET": EDITOR, "POST": EDITOR},
-    f"{TEAM}outlines/<outline_id>/": {"GET": EDITOR, "POST": EDITOR},
-    f"{TEAM}outlines/<outline_id>/delete/": {"POST": EDITOR},
-    f"{TEAM}template/": {"GET": VIEWER},
-    f"{TEAM}template/upload/": {"POST": EDITOR},
-    f"{TEAM}template/delete/": {"POST": EDITOR},
-    f"{TEAM}leave/": {"POST": VIEWER},
-    f"{TEAM}rename/": {"POST": OWNER},
-    f"{TEAM}delete/": {"POST": OWNER},
-    f"{TEAM}invitations/": {"POST": OWNER},
-    f"{TEAM}invitations/<invitation_id>/withdraw/": {"POST": OWNER},
-    f"{TEAM}members/<member_id>/role/": {"POST": OWNER},
-    f"{TEAM}members/<member_id>/remove/": {"POST": OWNER},
-    "": {"GET": ACCOUNT, "POST": ACCOUNT},
-    "estimates/": {"GET": ACCOUNT},
-    "earlier/": {"GET": ACCOUNT},
-    "library/": {"GET": ACCOUNT},
-    "library/deleted/": {"GET": ACCOUNT},
-    "healthz": {"GET": ANYONE},
-    "settings/": {"GET": ADMIN, "POST": ADMIN},
-    "settings/models/": {"POST": ADMIN},
-    "settings/try/": {"POST": ADMIN},
-    "accounts/limits/": {"GET": ACCOUNT},
-    "admin/": {"GET": ADMIN},
-    "admin/accounts/<account_id>/": {"GET": ADMIN, "POST": ADMIN},
-    "admin/accounts/<account_id>/delete/": {"POST": ADMIN},
-    "admin/accounts/<account_id>/limits/": {"GET": ADMIN, "POST": ADMIN},
-    "admin/limits/": {"GET": ADMIN, "POST": ADMIN},
-    "admin/limits/teams/<limited_id>/": {"GET": ADMIN, "POST": ADMIN},
-    "admin/log/": {"GET": ADMIN},
-    "admin/runs/": {"GET": ADMIN},
-    "admin/runs/<run_id>/stop/": {"POST": ADMIN},
-    "usage/": {"GET": ADMIN},
-    "usage/queue/": {"GET": ADMIN},
-    "documents/": {"GET": ACCOUNT, "POST": ACCOUNT},
-    COLLECTION: {"GET": VIEWER},
-    f"{COLLECTION}settings/": {"POST": OWNER},
-    f"{COLLECTION}delete/": {"GET": OWNER, "POST": OWNER},
-    f"{COLLECTION}files/": {"GET": VIEWER, "POST": EDITOR},
-    f"{COLLECTION}files/<upload_id>/": {"GET": VIEWER},
-    f"{COLLECTION}files/<upload_id>/details/": {"GET": VIEWER, "POST": EDITOR},
-    f"{COLLECTION}files/<upload_id>/original/": {"GET": VIEWER},
-    f"{COLLECTION}files/<upload_id>/delete/": {"POST": EDITOR},
-    REPORT: {"GET": VIEWER},
-    f"{REPORT}live/": {"GET": VIEWER},
-    f"{REPORT}activity/": {"GET": VIEWER},
-    f"{REPORT}review/": {"GET": VIEWER},
-    f"{REPORT}refreshed/": {"GET": VIEWER},
-    f"{REPORT}compare/": {"GET": VIEWER},
-    f"{REPORT}compare/<old>/<new>/": {"GET": VIEWER},
-    f"{REPORT}export/": {"GET": VIEWER},
-    f"{REPORT}download/": {"GET": VIEWER},
-    f"{REPORT}sources/": {"GET": VIEWER},
-    f"{REPORT}sources/<source_id>/": {"GET": VIEWER},
-    f"{REPORT}sources/<source_id>/original/": {"GET": VIEWER},
-    f"{REPORT}sources/<source_id>/pages/<page>/": {"GET": VIEWER},
-    f"{REPORT}sources/<source_id>/exclude/": {"POST": EDITOR},
-    f"{REPORT}sources/<source_id>/include/": {"POST": EDITOR},
-    f"{REPORT}control/<action>/": {"POST": EDITOR},
-    f"{REPORT}plan/": {"POST": EDITOR},
-    f"{REPORT}steer/": {"POST": EDITOR},
-    f"{REPORT}ask/": {"POST": EDITOR},
-    f"{REPORT}revise/": {"POST": EDITOR},
-    f"{REPORT}conversation/<entry>/work-in/": {"POST": EDITOR},
-    f"{REPORT}conversation/<entry>/keep/": {"POST": EDITOR},
-    f"{REPORT}conversation/<entry>/undo/": {"POST": EDITOR},
-    f"{REPORT}conversation/<entry>/sentences/<said_id>/": {"GET": VIEWER},
-    f"{REPORT}refresh/": {"POST": EDITOR},
-    f"{REPORT}undo/": {"POST": EDITOR},
-    f"{REPORT}sections/<section_id>/deeper/": {"POST": EDITOR},
-    f"{REPORT}blocks/<block_id>/edit/": {"GET": EDITOR, "POST": EDITOR},
-    f"{REPORT}blocks/<block_id>/lock/": {"POST": EDITOR},
-    f"{REPORT}sentences/<sentence_id>/check/": {"GET": EDITOR, "POST": EDITOR},
-    f"{REPORT}comments/<comment_id>/reply/": {"POST": VIEWER},
-    f"{REPORT}comments/<comment_id>/resolve/": {"POST": EDITOR},
-    f"{REPORT}comments/<comment_id>/reopen/": {"POST": EDITOR},
-    f"{REPORT}comments/<comment_id>/send/": {"POST": EDITOR},
-    f"{REPORT}watch/": {"GET": VIEWER},
-    f"{REPORT}watch/set/": {"POST": OWNER},
-    f"{REPORT}watch/end/": {"POST": OWNER},
-    f"{REPORT}watch/mute/": {"POST": VIEWER},
-    f"{REPORT}star/": {"POST": VIEWER},
-    f"{REPORT}rename/": {"GET": EDITOR, "POST": EDITOR},
-    f"{REPORT}delete/": {"POST": OWNER},
-    f"{REPORT}undelete/": {"POST": ONLY_OWN},
-    f"{REPORT}erase/": {"POST": ONLY_OWN},
-    f"{REPORT}sharing/": {"GET": OWNER},
-    f"{REPORT}sharing/people/": {"POST": OWNER},
-    f"{REPORT}sharing/links/": {"POST": OWNER},
-    f"{REPORT}sharing/<share_id>/revoke/": {"POST": OWNER},
-    REVISION: {"GET": VIEWER},
-    f"{REVISION}comments/": {"GET": VIEWER},
-    f"{REVISION}sentences/<sentence_id>/": {"GET": VIEWER},
-    f"{REVISION}sentences/<sentence_id>/comments/": {"POST": VIEWER},
-    f"{REVISION}approve/": {"POST": EDITOR},
-    f"{REVISION}unapprove/": {"POST": EDITOR},
-    f"{REVISION}restore/": {"POST": EDITOR},
-    "s/<token>/": {"GET": HOLDER},
-    "s/<token>/open/": {"GET": HOLDER},
-    f"{REPORT}open/": {"GET": VIEWER},
-    f"{COLLECTION}open/": {"GET": VIEWER},
-    f"{TEAM}open/": {"GET": VIEWER},
-    "s/<token>/live/": {"GET": HOLDER},
-    "s/<token>/revisions/<number>/": {"GET": HOLDER},
-    "s/<token>/revisions/<number>/sentences/<sentence_id>/": {"GET": HOLDER},
-    "s/<token>/revisions/<number>/files/<source_id>/": {"GET": HOLDER},
-    "api/v1/": {},
-    "api/v1/docs": {"GET": ANYONE},
-    "api/v1/openapi.json": {"GET": ANYONE},
-    "api/v1/teams": {"GET": ACCOUNT},
-    "api/v1/teams/<team_id>/outlines": {"GET": VIEWER, "POST": EDITOR},
-    "api/v1/teams/<team_id>/outlines/<outline_id>": {"PUT": EDITOR, "DELETE": EDITOR},
-    "api/v1/teams/<team_id>/template": {"GET": VIEWER, "POST": EDITOR, "DELETE": EDITOR},
-    "api/v1/collections": {"GET": ACCOUNT, "POST": ACCOUNT},
-    "api/v1/collections/<collection_id>": {"DELETE": OWNER},
-    "api/v1/collections/<collection_id>/files": {"GET": VIEWER, "POST": EDITOR},
-    "api/v1/collections/<collection_id>/files/<upload_id>": {"DELETE": EDITOR},
-    "api/v1/collections/<collection_id>/files/<upload_id>/original": {"GET": VIEWER},
-    "api/v1/collections/<collection_id>/files/<upload_id>/documents": {"GET": VIEWER, "PATCH": EDITOR},
-    "api/v1/notifications": {"GET": ACCOUNT},
-    "api/v1/notifications/read": {"POST": ACCOUNT},
-    "api/v1/webhooks": {"GET": ACCOUNT, "POST": ACCOUNT},
-    "api/v1/webhooks/<webhook_id>": {"DELETE": ONLY_OWN},
-    "api/v1/webhooks/<webhook_id>/ping": {"POST": ONLY_OWN},
-    "api/v1/webhooks/<webhook_id>/deliveries": {"GET": ONLY_OWN},
-    f"{API}/watch": {"GET": VIEWER, "PUT": OWNER, "DELETE": OWNER},
-    "api/v1/queries": {"GET": ACCOUNT, "POST": ACCOUNT},
-    API: {"GET": VIEWER, "PATCH": EDITOR, "DELETE": OWNER},
-    f"{API}/status": {"GET": VIEWER},
-    f"{API}/diff": {"GET": VIEWER},
-    f"{API}/export": {"GET": VIEWER},
-    f"{API}/star": {"PUT": VIEWER, "DELETE": VIEWER},
-    f"{API}/undelete": {"POST": ONLY_OWN},
-    f"{API}/erase": {"POST": ONLY_OWN},
-    f"{API}/pause": {"POST": EDITOR},
-    f"{API}/resume": {"POST": EDITOR},
-    f"{API}/finish": {"POST": EDITOR},
-    f"{API}/cancel": {"POST": EDITOR},
-    f"{API}/steer": {"POST": EDITOR},
-    f"{API}/ask": {"POST": EDITOR},
-    f"{API}/revise": {"POST": EDITOR},
-    f"{API}/conversation": {"GET": VIEWER},
-    f"{API}/conversation/<entry>": {"GET": VIEWER},
-    f"{API}/conversation/<entry>/work-in": {"POST": EDITOR},
-    f"{API}/conversation/<entry>/keep": {"POST": EDITOR},
-    f"{API}/conversation/<entry>/undo": {"POST": EDITOR},
-    f"{API}/refresh": {"POST": EDITOR},
-    f"{API}/undo": {"POST": EDITOR},
-    f"{API}/plan": {"GET": VIEWER, "POST": EDITOR},
-    f"{API}/sections/<section_id>/deepen": {"POST": EDITOR},
-    f"{API}/blocks/<block_id>": {"PUT": EDITOR},
-    f"{API}/blocks/<block_id>/lock": {"PUT": EDITOR, "DELETE": EDITOR},
-    f"{API}/sentences/<sentence_id>/check": {"POST": EDITOR},
-    f"{API}/sources/<source_id>/exclude": {"POST": EDITOR},
-    f"{API}/sources/<source_id>/include": {"POST": EDITOR},
-    f"{API}/revisions/<number>": {"GET": VIEWER},
-    f"{API}/revisions/<number>/restore": {"POST": EDITOR},
-    f"{API}/revisions/<number>/approval": {"PUT": EDITOR, "DELETE": EDITOR},
-    f"{API}/comments": {"GET": VIEWER, "POST": VIEWER},
-    f"{API}/comments/<comment_id>/replies": {"POST": VIEWER},
-    f"{API}/comments/<comment_id>/resolve": {"POST": EDITOR},
-    f"{API}/comments/<comment_id>/reopen": {"POST": EDITOR},
-    f"{API}/comments/<comment_id>/send": {"POST": EDITOR},
-    f"{API}/shares": {"GET": OWNER, "POST": OWNER},
-    f"{API}/shares/<share_id>": {"DELETE": OWNER},
-}
-SOCKETS = {f"ws/{REPORT}": VIEWER, "ws/s/<token>/": HOLDER}
-MCP_TOOLS = {
-    "search_library": (ACCOUNT, {}),
-    "list_collections": (ACCOUNT, {}),
-    "start_research": (ACCOUNT, {"question": "Should we plant trees?"}),
-    "follow_research": (VIEWER, {"id": None}),
-    "cancel_research": (EDITOR, {"id": None}),
-    "read_report": (VIEWER, {"id": None}),
-    "ask_report": (EDITOR, {"id": None, "question": "Why?"}),
-    "read_answer": (VIEWER, {"id": None, "number": 1}),
-}
-
-CASES = [(route, method, allowed) for route, rule in RULES.items() for method, allowed in rule.items()]
-QUERY_STRINGS = {f"{API}/diff": "?old=1&new=2", f"{API}/export": "?format=md"}
-QUESTION = "Should we close the northern depot?"
-PRIVATE_WORDS = (QUESTION, "Energy", "Board papers", "Ask legal")
-DIGEST = sha256().hexdigest()
 MISSING = {"query_id": uuid4(), "collection_id": uuid4(), "team_id": 0, "token_id": 0, "webhook_id": uuid4()}
-
-
-class Writes(list):
-    """The statements that changed a row, apart from noting that a token was used."""
-
-    def __call__(self, execute, sql, params, many, context):
-        result = execute(sql, params, many, context)
-        is_write = sql.startswith("INSERT") or (sql.startswith(("UPDATE", "DELETE")) and context["cursor"].rowcount)
-        if is_write and 'SET "last_used"' not in sql:
-            self.append(sql)
-        return result
-
-
-@dataclass
-class World:
-    """A team, with a finished report and a collection shared with it."""
-
-    people: dict
-    values: dict
-
-    def __post_init__(self):
-        self.tokens = {name: issue_token(user, "test") for name, user in self.people.items()}
-        self.cookies = {name: client_of(user).cookies.output(header="") for name, user in self.people.items()}
-        self.values["token_id"] = self.people["owner"].api_tokens.get().pk
-        self.client = client_of(None)
-
-    def path(self, route, who, **values):
-        values = self.values | ({} if who in HOLDER else {"token": "guess", "secret": "guess"}) | values
-        return "/" + re.sub(r"<(\w+)>", lambda name: str(values[name[1]]), route)
-
-    def ask(self, who, method, route, query_string="", **values):
-        """Every request finds the world as it was made."""
-        self.client.cookies.clear()
-        is_api, headers = route.startswith("api/"), {}
-        if who in self.people and is_api:
-            headers = {"Authorization": f"Bearer {self.tokens[who]}"}
-        elif who in self.people:
-            self.client.cookies.load(self.cookies[who])
-        path = self.path(route, who, **values) + (query_string or QUERY_STRINGS.get(route, ""))
-        with transaction.atomic():
-            if route.rstrip("/").endswith(("/undelete", "/erase")):
-                Query.objects.update(deleted=timezone.now())
-            with connection.execute_wrapper(writes := Writes()):
-                response = self.client.generic(method, path, headers=headers)
-            if response.streaming:
-                response = HttpResponse(status=response.status_code)
-            response.wrote = bool(writes)
-            transaction.set_rollback(True)
-        return response
 
 
 @pytest.fixture
 def world(owner, outsider, standins, monkeypatch):
     monkeypatch.setattr("research.web.viewer.views.draw_page", lambda original, page: b"")
-    keep_bytes(DIGEST, BytesIO(b""))
-    people = {"owner": owner, "outsider": outsider, "admin": new_user("admin", is_admin=True)}
-    people |= {role: new_user(role) for role in ("editor", "viewer")}
-    team, query = (
-        new_team(owner, editor=people["editor"], viewer=people["viewer"]),
-        research(owner, QUESTION, questions=1, words=300),
-    )
-    return World(people, team_values(owner, team) | report_values(owner, team, query))
-
-
-def team_values(owner, team):
-    collection = Collection.objects.create(name="Board papers", owner=owner, team=team)
-    WordTemplate.objects.create(team=team, name="Board papers.docx")
-    return {
-        "outline_id": team.outlines.create(name="Board papers").pk,
-        "team_id": team.pk,
-        "limited_id": team.pk,
-        "account_id": owner.pk,
-        "member_id": team.memberships.get(role="viewer").pk,
-        "secret": invite(User.objects.get(is_admin=True), "new@example.com", team).split("/")[2],
-        "invitation_id": Invitation.objects.get().pk,
-        "collection_id": collection.pk,
-        "upload_id": collection.uploads.create(name="Board papers.md", size=1, state="ready", digest=DIGEST).pk,
-        "webhook_id": owner.webhooks.create(url="https://hooks.example/Energy", events=[]).pk,
-        "uidb36": "1",
-        "key": "guess",
-    }
-
-
-def report_values(owner, team, query):
-    entry = conversation.ask(query.pk, "Ask legal?", owner).number
-    query = work(query)
-    section = query.report.draft.sections[1]
-    claim = next(claim for claim in section.claims if claim.cites)
-    source_id = int(claim.cites[0].partition("-")[0])
-    query.sources.filter(pk=source_id).update(kind=Source.Kind.FILE, collection=team.collections.get(), original=DIGEST)
-    number = query.report.number
-    set_watch(query.pk, owner, "week")
-    return {
-        "query_id": query.pk,
-        "run_id": query.pk,
-        "number": number,
-        "entry": entry,
-        "said_id": query.exchanges.get().answer.claims[0].id,
-        "page": 1,
-        "old": 1,
-        "new": number,
-        "action": "pause",
-        "section_id": section.id,
-        "block_id": section.blocks[0].id,
-        "sentence_id": claim.id,
-        "source_id": source_id,
-        "comment_id": query.comments.create(sentence_id=claim.id, revision_number=number, text="Ask legal").pk,
-        "share_id": share_with_team(query, owner, team.pk).pk,
-        "token": create_link(query, files=True).token,
-    }
+    return make_world(owner, outsider)
 
 
 def routes_in(patterns, prefix=""):
