@@ -3,9 +3,10 @@ from django.core.cache import cache
 
 from research.api import conversation
 from research.engine import leases
+from research.llm.client import client_for
 from research.models import User
 from research.sources.web.search import new_gates
-from research.tools import rests
+from research.tools import rests, webcache
 from tests.standins.server import StandIns
 
 pytest_plugins = ["tests.processes", "tests.chromium", "tests.openid.provider"]
@@ -26,6 +27,9 @@ def clean_slate(monkeypatch):
     monkeypatch.setattr(rests, "GATES", new_gates())
     monkeypatch.setattr(conversation, "LONGEST_WAIT", 0)  # no worker runs beside a test
     cache.clear()
+    # These remember what a server at a port did, and the system hands a port out again.
+    client_for.cache_clear()
+    webcache._reader.cache_clear()
 
 
 @pytest.fixture

@@ -7,9 +7,10 @@ from datetime import date
 import pytest
 from django.utils import timezone
 
+from research.engine.endpoints import configured_endpoints
 from research.engine.execution import work_once
 from research.engine.sweeper import sweep
-from research.llm.client import Client
+from research.llm.client import Client, client_for
 from research.llm.endpoint import Endpoint, Usage
 from research.method.ports import BadReply, Prompt
 from research.models import Job
@@ -80,7 +81,11 @@ def test_prompts_shrink_to_a_small_window(standins, message):
     query = research(question="What does research show?", questions=2, reading=50_000)
     assert query.status == "complete"
     assert 1 <= sum(too_long(call.request) for call in standins.model.calls) <= 6
-    assert max(call.input_tokens for call in standins.model.calls_for("answer") if not too_long(call.request)) > 3000
+    # A window that is not stated is taken as 4/5 of the last refused call, which may have been only just too long.
+    window = client_for(configured_endpoints().fast).profile.window
+    assert window == 8192 if "8192" in message else window >= 8192 * 4 // 5
+    answers = [call for call in standins.model.calls_for("answer") if not too_long(call.request)]
+    assert max(call.input_tokens + call.request.body["max_tokens"] for call in answers) > window * 4 // 5
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ NUMBERED = re.compile(r"^\[(\d+)\] (.+)$", re.M)
 FACT = re.compile(r"^\[F(\d+)\] (.+?)(?:(?<=[.。”]) \(.*\))?$", re.M)
 CITED = re.compile(r"(?:^|(?<=\] )|(?<=\. )|(?<=。))((?:(?!\. |。)[^\n\[\]])+[.。]?) (\[F[\d, F]+\])", re.M)
 ATTRIBUTE = re.compile(r'(\w+)="(.*?)"(?= \w+="|$)')  # a title may hold quotes and markup
+CHANCE = re.compile(r"Today is [^.]+|127\.0\.0\.1:\d+")  # the day and the port, on which no test's result may hang
 ANSWER_WORDS = 200
 FURTHER = "addendum"  # in the look-up of a further turn, and so in the addresses of what that finds
 
@@ -26,7 +27,7 @@ class Request:
         self.system, self.user = body["messages"][0]["content"], body["messages"][-1]["content"]
         self.task = self.find(r"# Task: (\w+)")
         self.stage = self.find(r"# Stage: (\w+)")
-        self.random = random.Random(self.system + self.user)
+        self.random = random.Random(CHANCE.sub("", self.system + self.user))
         self.japanese = "Japanese" in self.system.rpartition("</request>")[2]
         self.words = int(self.find(r"<length>\D*(\d+)") or 100)
         brief = re.search(r"<request>\n(.*)", self.system)
