@@ -30,7 +30,9 @@ def needs(program, search_path=None):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    """A closed connection lingers on it for a minute, so the system gives it to nobody who asks for just any port."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
+        listener.accept()[0].close()
         return listener.getsockname()[1]
 
 
@@ -104,14 +106,19 @@ class Postgres:
         shutil.rmtree(self.folder)
 
 
+def environment_for(data):
+    """Without the tests' own settings and database."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("DJANGO_", "DATABASE_"))}
+    return inherited | {"REDRAFT_DATA_DIR": str(data)}
+
+
 @cache
 def migrated_database():
     """Migrating takes seconds, so installations start from a copy. Those of the wheel and of old dumps do not."""
     folder = Path(tempfile.mkdtemp(prefix="redraft-migrated-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("DJANGO_", "DATABASE_"))}
     command = [sys.executable, ROOT / "manage.py", "migrate"]
-    subprocess.run(command, env=inherited | {"REDRAFT_DATA_DIR": str(folder)}, capture_output=True, check=True)
+    subprocess.run(command, env=environment_for(folder), capture_output=True, check=True)
     return folder / "redraft.sqlite3"
 
 
@@ -122,8 +129,7 @@ class Site:
         self.folder, self.standins, self.command = folder, standins, command
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("DJANGO_")}
-        self.environment = inherited | standins.environment | {"REDRAFT_DATA_DIR": str(folder / "data")}
+        self.environment = environment_for(folder / "data") | standins.environment
         self.processes, self.redis, self.postgres = [], None, None
 
     def use_server_mode(self):
