@@ -7,6 +7,7 @@ from collections import defaultdict
 import pytest
 from babel.messages.pofile import read_po
 
+from tests.exports.reports import block, full_report, report_of, said
 from tests.release.interface import ROOT, commands, variables
 
 PAGES = {page: page.read_text("utf-8") for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
@@ -97,3 +98,16 @@ def test_the_architecture_gives_the_layers_that_are_enforced():
     rows = PAGES[ROOT / "docs/architecture.md"].partition("\n## ")[0].splitlines()
     documented = [parts for row in rows if (parts := first_column(row, r"`(\w+)"))]
     assert documented == [set(layer.split(" | ")) for layer in layers["layers"]]
+
+
+def test_the_examples_of_a_reader_and_an_export_work():
+    examples = re.findall(r"```python\n(.*?)```", PAGES[ROOT / "docs/architecture.md"], re.S)
+    made = {}
+    for example in examples:
+        if "Step(" not in example:  # declaring one would register it for all later tests
+            exec(example, made)
+    assert made["read_subtitles"](b"0:00:01.000,0:00:02.000\nGood\nmorning.").text == "Good morning."
+    costs = (said(f"{kind} | {cost}", "cost") for kind, cost in (("Air", 11), ("Ground", 24), ("Water", 30)))
+    charted = made["write_plain"](report_of(block("table", "Kind | Cost ($m)", *costs)), True).decode()
+    assert "Ground\t24" in charted and "Cost ($m): Air 11;" in charted
+    assert "Sales will double." in made["write_plain"](full_report(), True).decode()
