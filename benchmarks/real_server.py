@@ -12,8 +12,9 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.visitor import sign_in
 from tests.chromium import PATIENCE_MS, QUIET
-from tests.processes import PASSWORD, Site, needs
+from tests.processes import Site, needs
 from tests.standins.server import StandIns
 
 RUN = "select status, calls, input_tokens, output_tokens, seconds, error from research_pass"
@@ -27,11 +28,7 @@ needed new radiators first. The energy office advises the city to adopt heat pum
 
 
 def set_up(page, url):
-    page.goto("/accounts/login/")
-    page.fill("[name=login]", "owner@example.com")
-    page.fill("[name=password]", PASSWORD)
-    with page.expect_navigation():
-        page.press("[name=password]", "Enter")
+    sign_in(page, "owner@example.com")
     page.goto("/settings/")
     page.select_option("#service", "Any compatible server")
     page.fill("[name=base_url]", url)

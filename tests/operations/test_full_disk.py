@@ -3,8 +3,10 @@
 import errno
 import sqlite3
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
+from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.test import Client
 
@@ -12,6 +14,7 @@ from research import connections, space
 from research.documents import intake
 from research.engine import execution, heartbeat, sweeper, uploads
 from research.engine.uploads import add_files
+from research.management.commands import serve
 from research.models import Collection, Job, Pass, Query
 from research.operations import diagnosis
 from tests.api.conftest import Caller
@@ -106,3 +109,19 @@ def test_the_doctor_finds_it(monkeypatch):
     monkeypatch.setattr(diagnosis.tempfile, "TemporaryFile", no_space)
     is_fine, message = diagnosis.try_disk()
     assert not is_fine and "disk is full" in message
+
+
+def test_the_server_starts_although_nothing_can_be_written(monkeypatch, settings, caplog):
+    served = []
+    settings.REDRAFT_URL = ""
+    settings.ALLOWED_HOSTS = list(settings.ALLOWED_HOSTS)
+    for name in ("note_address", "invite_first_admin"):
+        monkeypatch.setattr(serve, name, no_space)
+    for name in ("start_worker", "start_purging", "start_clock", "start_lookout", "exit_now"):
+        monkeypatch.setattr(serve, name, lambda *status: None)
+    monkeypatch.setattr(serve.signal, "signal", lambda *handler: None)
+    monkeypatch.setattr(serve.uvicorn, "Config", lambda *app, **options: SimpleNamespace(load=list))
+    monkeypatch.setattr(serve.uvicorn.Server, "run", lambda server, sockets: served.append(sockets[0].close()))
+    call_command("serve", port=0)
+    assert len(served) == 1
+    assert caplog.text.count("The disk is full") == 2

@@ -13,6 +13,7 @@ from research.automation.clock import start_clock
 from research.engine.worker import exit_now, start_lookout, start_worker
 from research.library.purging import start_purging
 from research.management.base import RedraftCommand, whole_number
+from research.space import if_there_is_room
 from research.teams.addresses import full_url, note_address
 from research.teams.invitations import invite_first_admin
 
@@ -48,7 +49,8 @@ class Command(RedraftCommand):
         named = f"[{host}]" if ":" in host else host
         if not settings.REDRAFT_URL:
             settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS else named)
-        note_address(f"http://{'localhost' if host in _EVERY_ADDRESS else named}:{listener.getsockname()[1]}")
+        with if_there_is_room("the site's address"):
+            note_address(f"http://{'localhost' if host in _EVERY_ADDRESS else named}:{listener.getsockname()[1]}")
         config = uvicorn.Config("config.asgi:application", **_UVICORN)
         config.load()
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -65,8 +67,9 @@ class Command(RedraftCommand):
 
     def _greet(self) -> None:
         self.stdout.write(f"Redraft is at {full_url(reverse('home'))}")
-        if path := invite_first_admin():
-            self.stdout.write(f"Create the first account, an admin's, with this one-time link: {full_url(path)}")
+        with if_there_is_room("a link for the first admin"):
+            if path := invite_first_admin():
+                self.stdout.write(f"Create the first account, an admin's, with this one-time link: {full_url(path)}")
         self.stdout.flush()
 
 
