@@ -7,11 +7,11 @@ from stat import S_ISDIR
 from typing import NamedTuple
 
 from research.sources.readers import SUFFIXES
+from research.sources.readers.clutter import is_clutter
 from research.sources.readers.limits import check_size
 from research.sources.reading import Unreadable
 from research.text.messages import Message
 
-_HIDDEN = (".", "~$")  # the second is how Word and Excel mark a file as open
 UNSUPPORTED = Message("type_not_read", "Files of this type are not read. Save it as PDF, Word, Excel or text.")
 _LINK_ABOVE = Message(
     "link_above", "It links to a folder that holds this one, and was left out. To read that folder, name it instead."
@@ -48,7 +48,7 @@ def list_files(path: Path) -> Listing:
 def _enter(folder: Path, root: Path, listing: Listing) -> list[Path]:
     """Lists its files, and gives its folders."""
     try:
-        entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith(_HIDDEN))
+        entries = sorted(entry for entry in folder.iterdir() if not is_clutter(entry.name))
     except OSError as error:
         listing.left_out[_shown(folder.relative_to(root).as_posix())] = _cannot_open(error)
         return []

@@ -2,7 +2,7 @@
 {
   const form = document.getElementById("drop");
   const sending = document.getElementById("sending");
-  const hidden = /^(\.|~\$)/;
+  const isClutter = (name) => new RegExp(form.dataset.clutter, "i").test(name);
   const names = new Set(); // of those sent since the queue was last empty
   let queue = Promise.resolve();
   let left = 0; // files to send, and folders to open
@@ -66,7 +66,7 @@
       if (entry.isFile) return add(await new Promise((resolve, reject) => entry.file(resolve, reject)), path);
       const reader = entry.createReader();
       for (let some; (some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
-        for (const inner of some) if (!hidden.test(inner.name)) await addEntry(inner);
+        for (const inner of some) if (!isClutter(inner.name)) await addEntry(inner);
       }
     } catch {
       complain(path, form.dataset.closed);
@@ -84,7 +84,7 @@
     form.addEventListener("change", ({ target }) => {
       for (const file of target.files) {
         const path = file.webkitRelativePath || file.name;
-        if (!path.split("/").slice(1).some((part) => hidden.test(part))) add(file, path);
+        if (!path.split("/").slice(1).some(isClutter)) add(file, path);
       }
       target.value = "";
     });

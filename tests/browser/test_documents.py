@@ -71,6 +71,7 @@ def drop_from_disk(page, path):
 def test_a_dropped_or_chosen_folder_keeps_its_paths_and_each_file_has_its_outcome(site, visit, tmp_path):
     room = tmp_path / "room"
     contents = {"2023/notes.md": NOTES, "2024/notes.md": "Otters float.", "bad.pdf": "%PDF-1.4", ".git/a.txt": "No."}
+    contents |= {"2023/Thumbs.db": "", "desktop.ini": "", "__MACOSX/notes.md": "No."}
     for name, text in contents.items():
         (room / name).parent.mkdir(parents=True, exist_ok=True)
         (room / name).write_text(text)

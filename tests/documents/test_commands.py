@@ -42,6 +42,7 @@ def test_a_folder_is_mirrored_and_only_changes_are_read_again(tmp_path, monkeypa
 def test_files_that_cannot_be_read_are_named_and_stop_no_other(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 100)
     contents = {"big.txt": "word " * 50, "song.mp3": "x", ".hidden.txt": "Otters", "~$open.docx": "x"}
+    contents |= {"Thumbs.db": "x", "desktop.ini": "x"}
     for name, content in (contents | {"good.md": "Otters float."}).items():
         (tmp_path / name).write_text(content)
     (tmp_path / "dangling.txt").symlink_to(tmp_path / "nowhere")

@@ -9,18 +9,18 @@ from io import BytesIO
 from zipfile import ZipFile, ZipInfo
 
 from research.sources.readers import limits
+from research.sources.readers.clutter import is_clutter
 from research.sources.readers.formats import CUT_SHORT, LOCKED
 from research.sources.readers.members import Member
 from research.sources.reading import Unreadable
 from research.text.messages import Message
 
-_CLUTTER = re.compile(r"(?:^|[/\\])(?:\.[^./\\]|~\$|__MACOSX[/\\]|(?:thumbs\.db|desktop\.ini)$)|[/\\]$", re.IGNORECASE)
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
 
 
 def list_archive(data: bytes) -> Iterator[Member]:
     archive = ZipFile(BytesIO(data))
-    entries = [entry for entry in archive.infolist() if not _CLUTTER.search(entry.filename)]
+    entries = [entry for entry in archive.infolist() if _is_wanted(entry)]
     if not entries:
         raise Unreadable(Message("archive_empty", "The archive holds no files. Check that it is the right one."))
     if all(entry.flag_bits & _ENCRYPTED for entry in entries):
@@ -42,6 +42,11 @@ def unpacked(archive: ZipFile, entry: ZipInfo) -> bytes:
         ) from error
     except Exception as error:  # each decompressor has an error of its own
         raise Unreadable(CUT_SHORT) from error
+
+
+def _is_wanted(entry: ZipInfo) -> bool:
+    names = re.split(r"[/\\]", entry.filename)
+    return bool(names[-1]) and not any(map(is_clutter, names))  # a folder's own entry ends in a slash
 
 
 def _path(entry: ZipInfo) -> str:

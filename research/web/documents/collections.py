@@ -17,6 +17,7 @@ from research.audit import Action, record
 from research.documents.rights import Rights, decides_audience, rights_to
 from research.library.deleting import erase_collection
 from research.models import Collection, Team, Upload
+from research.sources.readers.clutter import CLUTTER
 from research.sources.readers.limits import MAX_BYTES, MAX_PAGES, MEGABYTE
 from research.web.documents.files import file_list
 from research.web.guards import person
@@ -97,5 +98,5 @@ def _save(form: CollectionForm) -> HttpResponse:
 
 def _page(request: HttpRequest, rights: Rights, form: CollectionForm) -> HttpResponse:
     limits = {"most_bytes": MAX_BYTES, "most_pages": MAX_PAGES, "most_megabytes": MAX_BYTES // MEGABYTE}
-    context = {"tab": "documents", "form": form} | limits | file_list(request, rights)
+    context = {"tab": "documents", "form": form, "clutter": CLUTTER} | limits | file_list(request, rights)
     return render(request, "documents/collection.html", context, status=400 if form.errors else 200)
