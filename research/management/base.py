@@ -1,6 +1,7 @@
 """What all of Redraft's commands share."""
 
 import json
+import sys
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -57,6 +58,8 @@ def prepare_database() -> None:
     with FileLock(settings.DATA_DIR / "migrate.lock"), _lock_across_machines():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if executor.loader.applied_migrations:  # with many reports it takes a while, and silence looks like a hang
+                print("Upgrading the database for this version of Redraft. This is done once.", file=sys.stderr)
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         Installation.current()
 

@@ -31,6 +31,8 @@ def find_report(name: str) -> Query:
         ).last()
     except ValueError:
         query = None
+    if query is None and name == "last":
+        raise CommandError("There is no finished report yet. Make one with `redraft ask`, or check REDRAFT_DATA_DIR.")
     if query is None:
         raise CommandError(f"There is no report “{name}”. Give a run's id or “last”, and check REDRAFT_DATA_DIR.")
     return query

@@ -26,5 +26,5 @@ def _cell(value: object) -> str:
         value = ", ".join(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
-    text = "" if value is None else f"{value:,}" if isinstance(value, int | float) else str(value)
+    text = "" if value is None else f"{value:,}".removesuffix(".0") if isinstance(value, int | float) else str(value)
     return "".join(letter if letter.isprintable() else " " for letter in text) or "-"

@@ -43,7 +43,7 @@ def builtin_model() -> Result:
     else:
         message = _(
             "No model is set, so the first run downloads the built-in one, %(name)s, from huggingface.co: "
-            "%(size)s, once only. It runs on the CPU, so research is slow."
+            "%(size)s, once only, and a smaller one that checks sentences. It runs on the CPU, so research is slow."
         )
     return Result(True, message % {"name": model.name, "size": _download_size(model)})
 

@@ -192,6 +192,7 @@ def test_limits_are_set_on_the_page_and_on_the_command_line(as_admin, owner, red
         row["name"]: (row["dollars"], row["tokens"], row["runs"]) for row in json.loads(redraft("limits", "--json"))
     }
     assert (rows["Energy"], rows[owner.email]) == ((None, 2_000_000, 4), (7.5, 50_000_000, 3))
+    assert redraft("limits", "--each", "person").splitlines()[1].split()[2:5] == ["50", "50,000,000", "3"]
     for wrong in (["--runs", "2"], ["--each", "person", "--runs", "0"], ["--person", "nobody@example.com"]):
         with pytest.raises(CommandError):
             redraft("limits", *wrong)

@@ -55,7 +55,7 @@ def test_the_built_in_model_is_described_and_not_fetched(no_model_set, settings,
     settings.MODEL_DIR = tmp_path
     monkeypatch.setattr(catalogue, "choose", lambda wanted: catalogue.CANDIDATES[0])
     call_command("doctor", stdout=(printed := StringIO()))
-    assert "the first run downloads" in printed.getvalue()
+    assert "the first run downloads" in printed.getvalue() and "one that checks sentences" in printed.getvalue()
     assert not list(tmp_path.iterdir())
 
 

@@ -1,5 +1,9 @@
 import json
 
+import pytest
+from django.core.management import CommandError
+
+from research.management.conversing import find_report
 from tests.commands.test_ask import SMALL
 from tests.driving import QUESTION
 
@@ -20,3 +24,9 @@ def test_a_report_is_questioned_cut_and_put_back_from_a_terminal(site):
     undone = json.loads(site.run("revise", "last", "--undo", "--json").stdout)
     assert undone["decision"] == "undone"
     assert undone["report"].partition("\n## ")[2] == whole["report"].partition("\n## ")[2]
+
+
+@pytest.mark.parametrize(("name", "cure"), [("last", "Make one with `redraft ask`"), ("7", "Give a run's id")])
+def test_a_report_that_is_not_there_is_refused_with_the_cure(db, name, cure):
+    with pytest.raises(CommandError, match=cure):
+        find_report(name)

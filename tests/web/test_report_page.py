@@ -109,6 +109,7 @@ def test_a_link_that_no_other_computer_can_open_says_so(signed_in, owner, settin
         signed_in.post(f"{team.get_absolute_url()}invitations/", invited, follow=True),
     )
     assert ["only on this computer" in reply.text for reply in replies] == [is_warned] * 2
+    assert ["--host 0.0.0.0" in reply.text for reply in replies] == [is_warned] * 2  # a wheel comes with no docs
 
 
 def test_a_report_with_no_owner_is_not_a_teammates_own(owner, outsider):
