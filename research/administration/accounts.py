@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from research import events
 from research.access import visible_queries
-from research.administration.handover import erase_unshared, hand_over
+from research.administration.handover import erase_unshared, hand_over, would_open_to
 from research.administration.runs import pause_runs_of
 from research.audit import Action, actor, record
 from research.automation.webhooks import stop_webhooks
@@ -78,6 +78,8 @@ def delete(user: User, heir: User | None, *, erases_unshared: bool = False) -> N
         raise Refused(_("Hand over to another account, and one that is not disabled."))
     if heir is None and needs_heir(user):
         raise Refused(_("%(email)s owns reports, documents or a team. Name who takes them over.") % {"email": user})
+    if heir and heir == actor() and would_open_to(heir, user):
+        raise Refused(_("You would get what they did not share with you. Choose someone else, or ask another admin."))
     disable(user)
     if erases_unshared:
         erase_unshared(user)

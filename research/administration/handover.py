@@ -3,7 +3,7 @@
 from django.db.models import Q
 
 from research import events
-from research.access import teammates_of
+from research.access import teammates_of, teams_of, visible_collections, visible_queries
 from research.library import deleting
 from research.models import Membership, Share, ShareLink, Team, User
 from research.models.teams import TeamRole
@@ -26,6 +26,15 @@ def hand_over(leaver: User, heir: User) -> dict[str, int]:
     for query_id in reports:
         events.changed(query_id)
     return {"reports": len(reports), "collections": collections}
+
+
+def would_open_to(heir: User, leaver: User) -> bool:
+    """Whether the leaver owns a report, collection or team that the heir cannot see now."""
+    return (
+        leaver.queries.exclude(pk__in=visible_queries(heir)).exists()
+        or leaver.collections.exclude(pk__in=visible_collections(heir)).exists()
+        or leaver.memberships.filter(role=TeamRole.OWNER).exclude(team__in=teams_of(heir)).exists()
+    )
 
 
 def erase_unshared(leaver: User) -> None:

@@ -23,7 +23,7 @@ from research.refusal import Refused
 from research.sources.web.addresses import PrivateHosts, may_be_public
 from research.sources.web.fetch import Fetcher, NotFetched, web_address
 from research.teams.addresses import full_url
-from research.text.messages import Message
+from research.text.messages import Message, code_of
 from research.tools.webcache import network
 
 MOST_WEBHOOKS = 10
@@ -31,6 +31,7 @@ _SECONDS_TO_ANSWER = 15
 _SUSPECT = Message(
     "webhook_suspect", "It was turned off by a new password or a disabled account. Check that it is yours."
 )
+_PRIVATE = Message("webhook_private", "The address is private. An admin can allow its host in REDRAFT_WEBHOOK_HOSTS.")
 _GONE = Message("webhook_gone", "It was turned off, as the receiver answered 410 Gone.")
 
 
@@ -80,12 +81,13 @@ def call_webhook(webhook: Webhook, delivery: Delivery) -> None:
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": standardwebhooks.Webhook(webhook.secret).sign(message_id, now, body),
     }
-    fetcher = Fetcher(settings.REDRAFT_PRIVATE_HOSTS, max_seconds=_SECONDS_TO_ANSWER, network=network())
+    fetcher = Fetcher(settings.REDRAFT_WEBHOOK_HOSTS, max_seconds=_SECONDS_TO_ANSWER, network=network())
     release_connection()
     try:
         status = fetcher.post(webhook.url, body, headers)
     except NotFetched as error:
-        raise Undelivered(str(error), is_final=not delivery.notification) from error
+        reason = _PRIVATE if code_of(str(error)) == "address_private" else str(error)
+        raise Undelivered(reason, is_final=not delivery.notification) from error
     if status == HTTPStatus.GONE:
         Webhook.objects.filter(pk=webhook.pk).update(stopped=_GONE)
     if not 200 <= status < 300:
@@ -121,8 +123,8 @@ def _checked(text: str) -> tuple[str, str]:
     if "@" in text.split("/")[2]:
         raise Refused(_("Leave the name and password out of the address. The signature shows who is calling."))
     is_public = url.scheme == "https" and may_be_public(url.raw_host.decode())
-    if not (is_public or url in PrivateHosts(settings.REDRAFT_PRIVATE_HOSTS)):
+    if not (is_public or url in PrivateHosts(settings.REDRAFT_WEBHOOK_HOSTS)):
         raise Refused(
-            _("A webhook needs https and a public host name. An admin can allow another in REDRAFT_PRIVATE_HOSTS.")
+            _("A webhook needs https and a public host name. An admin can allow another in REDRAFT_WEBHOOK_HOSTS.")
         )
     return str(url), url.host

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from research.checking.advice import facts_in
+from research.checking.brief import statements_behind
 from research.checking.cases import REQUEST, Case, Verdict
 from research.checking.checkers import Checker, is_copy
 from research.checking.conflicts import rival_of
@@ -17,7 +18,6 @@ from research.evidence.facts import Fact, Quote, evidence_in
 from research.evidence.index import FactIndex
 from research.text.inline import plain
 from research.text.messages import Message, code_of
-from research.text.words import overlap, terms
 
 VERBATIM = Message("verbatim", "The sentence keeps to the words of its quote.")
 NOT_CONFIRMED = Message("not_confirmed", "Not confirmed: the check could not find this in the evidence.")
@@ -142,10 +142,9 @@ class Check:
     def _as_analysis(self, claim: Sentence, verdict: Verdict) -> Sentence:
         named = verdict.premises
         premises = [self._claims[id_] for id_ in dict.fromkeys(named) if id_ in self._claims and id_ != claim.id]
-        if REQUEST in named and self.given:
-            closest = max(self.given, key=lambda fact: overlap(claim.text, fact.text))
-            if not (claim.cites or premises) or terms(claim.text) & terms(closest.text):
-                claim = replace(claim, cites=tuple(dict.fromkeys([*claim.cites, *closest.cites])))
+        if REQUEST in named:
+            stated = statements_behind(claim.text, self.given) or ([] if claim.cites or premises else self.given)
+            claim = replace(claim, cites=tuple(dict.fromkeys([*claim.cites, *(q for f in stated for q in f.cites)])))
         if objection := self._objection(claim, premises, verdict.working):
             return _failed(claim, objection)
         if REQUEST in named and not (claim.cites or premises):  # a request that only asks has no statement to cite

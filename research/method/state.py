@@ -22,6 +22,7 @@ _LASTING: tuple[str, ...] = (
     "focus",
     "awaiting_review",
     "clarify",
+    "unsearched",
     "minimal",
     "was_capped",
     "asked",
@@ -110,6 +111,7 @@ class Progress(BaseModel):
     awaiting_review: bool = False
     clarify: list[str] = []
     rereading: bool = False
+    unsearched: list[str] = []  # the sections for which a refresh only reads the cited sources again
     minimal: bool = False  # change only what the evidence changed
     was_capped: bool = False  # the report that a minimal pass works on stopped at its cap
     keys: int = 0

@@ -9,7 +9,7 @@ from research.models import Document, Pass, Query, Source, StoredText, Upload
 from research.models.queries import FINISHED
 from research.sources.reading import Reading
 from research.sources.web.pages import Page
-from research.sources.web.papers import as_recorded, is_only_abstract
+from research.sources.web.papers import abstract_of, as_recorded, is_only_abstract
 from research.sources.web.scope import Scope
 from research.text.messages import Message
 from research.text.words import similarity
@@ -25,6 +25,10 @@ _REPLACEMENT_UNREAD = Message(
     "replacement_unread", "The file that was to replace it could not be read; its collection says why."
 )
 _PAPER_UNREAD = Message("paper_unread", "Its full text could not be read again.")
+_ABSTRACT_UNCONFIRMED = Message("abstract_unconfirmed", "No catalogue gave the same abstract again.")
+_MAYBE_ANOTHER_COPY = Message(
+    "paper_other_copy", "Its text differs from what was read, but may be that of another copy, so its quotes were kept."
+)
 
 
 def current(source: Source) -> Entry:
@@ -54,19 +58,24 @@ def current(source: Source) -> Entry:
     return document_entry(document)
 
 
-def _paper_again(source: Source, paper: Paper) -> Entry:
-    """Its record may now say that it is retracted. Its text is held only against the same copy, read whole."""
-    if source.query.use_web:
-        paper = webcache.look_up_papers([source.url], source.query.scope).get(source.url, paper)
+def _paper_again(source: Source, known: Paper) -> Entry:
+    """Its record may now say that it is retracted. A text that differs counts only if it must be the same copy."""
+    query, url = source.query, source.url
+    listed = webcache.look_up_papers([url], query.scope).get(url) if query.use_web else None
+    paper = listed or known
     recorded = as_recorded(Reading("", source.title, source.publisher, source.published), paper)
-    update_paper(source, page_entry(Page(source.url, source.url, recorded, paper=paper)))
-    if len(paper.copies) == 1 and not is_only_abstract(source.gaps):
-        page = webcache.read_pages([source.url], Scope(), {source.url: paper}, fresh=True)[0]
-        if not page.reading or is_only_abstract(page.reading.gaps):
-            return Entry(source.kind, source.url, reason=_PAPER_UNREAD)
-        if page.reading.page_starts and source.page_starts:
-            return page_entry(page)
-    return Entry(source.kind, source.url)
+    update_paper(source, page_entry(Page(url, url, recorded, paper=paper)))
+    if is_only_abstract(source.gaps):
+        is_unchanged = listed and abstract_of(listed, "").text == text_of(str(source.text_id))
+        return Entry(source.kind, url, reason="" if is_unchanged else _ABSTRACT_UNCONFIRMED)
+    page = webcache.read_pages([url], Scope(), {url: paper}, fresh=True)[0]
+    if not page.reading or is_only_abstract(page.reading.gaps):
+        return Entry(source.kind, url, reason=_PAPER_UNREAD)
+    entry = page_entry(page)
+    has_one_copy = max(len(known.copies), len(paper.copies)) <= 1
+    if entry.digest == source.text_id or (has_one_copy and bool(page.reading.page_starts) == bool(source.page_starts)):
+        return entry
+    return Entry(source.kind, url, reason=_MAYBE_ANOTHER_COPY)
 
 
 def is_same(source: Source, entry: Entry) -> bool:

@@ -92,6 +92,20 @@ def test_deleting_hands_over_reports_and_keeps_a_teams_documents_within_it(as_ad
     assert details == {"person": owner.email, "heir": outsider.email, "reports": 1, "collections": 1}
 
 
+@pytest.mark.parametrize("owned", [begin, new_team, lambda owner: Collection.objects.create(name="Mine", owner=owner)])
+def test_an_admin_cannot_hand_themselves_what_was_not_shared_with_them(as_admin, admin, owner, owned):
+    owned(owner)
+    page = as_admin.post(f"/admin/accounts/{owner.pk}/delete/", {"heir": admin.email}, follow=True).text
+    assert "did not share with you" in page
+    assert User.objects.get(pk=owner.pk).is_active
+
+
+def test_an_admin_may_take_over_what_they_see_already(as_admin, admin, owner):
+    share_with_team(begin(owner), owner, new_team(owner, viewer=admin).pk)
+    as_admin.post(f"/admin/accounts/{owner.pk}/delete/", {"heir": admin.email})
+    assert Query.objects.get().owner == admin
+
+
 def test_a_team_of_one_goes_to_the_heir(owner, outsider):
     team = new_team(owner)
     collection = Collection.objects.create(name="Ours", owner=owner, team=team)

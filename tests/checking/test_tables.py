@@ -143,8 +143,9 @@ def test_brackets_after_a_figure_in_the_same_cell_are_no_minus_sign():
     assert veto("| Operating margin | 19.1% | (20.8%) |", evidence)
 
 
-def test_a_dash_in_a_table_is_nil():
-    assert veto("| Dividends | 0 | 1,158 |", ["Dividends; 2022: $—; 2020: 1,158"]) == ""
+@pytest.mark.parametrize("currency", ["", "$", "₹", "US$", "CHF "])
+def test_a_dash_in_a_table_is_nil(currency):
+    assert veto("| Dividends | 0 | 1,158 |", [f"Dividends; 2022: {currency}—; 2020: 1,158"]) == ""
     assert veto("| Dividends | 0 | 1,158 |", ["Dividends; 2022: 980; 2020: 1,158"])
 
 

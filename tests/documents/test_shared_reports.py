@@ -3,9 +3,10 @@
 import pytest
 
 from research.library.deleting import erase_collection
-from research.models import StoredText
+from research.models import Collection, StoredText
 from research.refusal import Refused
 from research.runs.steering.conversation import ask, work_in
+from research.runs.steering.doubts import exclude_source
 from research.runs.steering.follow_ups import go_deeper, refresh
 from research.runs.steering.instructions import instruct
 from research.teams.membership import remove_member
@@ -113,6 +114,25 @@ def test_an_editor_neither_starts_nor_steers_research_that_reads_more(report, ow
     assert report.passes.latest("pk").instructions == ["What about schools?"]
     with pytest.raises(Refused, match="not been shared with you"):
         instruct(report.pk, "Quote every ledger.", outsider)
+
+
+@pytest.mark.parametrize("later", ["refresh", "exclude"])
+def test_the_owners_later_research_does_not_take_up_an_editors_question(
+    report, collection, team, owner, outsider, standins, later
+):
+    common = Collection.objects.create(name="Common", owner=owner, team=team)
+    fill(common, file("tender.md", "Our city asked five firms for heat pump bids."))
+    report.collections.add(common)
+    instruct(report.pk, "What are the heat pump bids?", outsider)
+    added, known = work(report).current_plan[-1].id, report.qa_pairs.count()
+    assert report.qa_pairs.filter(section_id=added).exclude(facts=[]).exists()
+    fill(collection, file("bids.md", f"Our city has heat pump bids. {SECRET}"))
+    if later == "refresh":
+        refresh(report.pk, owner)
+    else:
+        assert exclude_source(report.pk, report.sources.get(url="tender.md").pk, owner)
+    assert work(report).current_pass.status == "complete"
+    assert not report.qa_pairs.filter(section_id=added, number__gt=known).exclude(search=report.question).exists()
 
 
 def test_someone_who_left_the_team_keeps_only_the_passages_even_once_it_is_deleted(collection, team, outsider):

@@ -37,5 +37,5 @@ def shared(report, owner, team):
 @pytest.fixture
 def receiver(settings):
     with Receiver() as server:
-        settings.REDRAFT_PRIVATE_HOSTS = (*settings.REDRAFT_PRIVATE_HOSTS, server.host)
+        settings.REDRAFT_WEBHOOK_HOSTS = (server.host,)
         yield server

@@ -5,14 +5,16 @@ import pytest
 from django.utils import timezone
 
 from research.automation.watches import set_watch, start_due_watches
+from research.engine.status import locked
 from research.library import deleting
 from research.models import Notification, Pass, Query, User, Watch
 from research.runs.steering.edits import edit_paragraph
 from research.runs.steering.follow_ups import refresh
 from research.teams.tokens import issue_token
-from tests.driving import begin, research, work
+from tests.driving import QUESTION, begin, research, work
 from tests.notifications.receivers import told
 from tests.notifications.test_webhooks import at_once
+from tests.processes import wait_for
 from tests.steering.reading import cited_paragraph
 from tests.steering.test_refresh import change_figure, page_of
 from tests.teams.cast import client_of
@@ -95,6 +97,19 @@ def test_missed_turns_and_several_workers_make_one_refresh(report):
     assert timedelta(days=4) < Watch.objects.get().due - timezone.now() < timedelta(days=5)
 
 
+def test_a_worker_that_saw_it_due_starts_nothing_once_another_has_run_it(report, monkeypatch):
+    def overtaken(query_id):
+        monkeypatch.setattr("research.automation.watches.locked", locked)
+        start_due_watches()
+        work(report)
+        return locked(query_id)
+
+    overdue(report)
+    monkeypatch.setattr("research.automation.watches.locked", overtaken)
+    start_due_watches()
+    assert refreshes() == 1
+
+
 def test_a_worker_that_dies_while_starting_it_leaves_it_due(report, monkeypatch):
     def die(*arguments):
         refresh(*arguments)
@@ -106,6 +121,24 @@ def test_a_worker_that_dies_while_starting_it_leaves_it_due(report, monkeypatch)
         start_due_watches()
     start_due_watches()
     assert refreshes() == 1
+
+
+@pytest.mark.slow
+def test_a_server_that_is_killed_in_a_refresh_finishes_it_and_starts_no_other(site):
+    site.add_user()
+    assert site.run("ask", QUESTION, "--depth", "quick").returncode == 0
+    site.script(
+        "from research.automation.watches import set_watch\n"
+        "watch = set_watch(Query.objects.get().pk, User.objects.get(), 'week')\n"
+        "Watch.objects.update(due=watch.since)"
+    )
+    server, statuses = site.serve(), "SELECT status FROM research_pass WHERE kind = 'refresh'"
+    wait_for(lambda: site.sql(statuses))
+    server.kill()
+    site.script("from research.automation.watches import start_due_watches\nstart_due_watches()")
+    site.serve()
+    wait_for(lambda: site.sql(statuses) == [("complete",)])
+    assert site.script("print(Watch.objects.get().outcome)") == "Nothing changed."
 
 
 def test_it_waits_for_other_research_a_deleted_report_and_a_disabled_owner(report, owner):

@@ -10,6 +10,7 @@ from research.automation import deliveries
 from research.automation.webhooks import add_webhook, ping
 from research.models import Delivery, LogEntry, Webhook
 from research.models.notifications import Event
+from research.refusal import Refused
 from research.teams.approval import approve
 from research.teams.membership import remove_member
 from research.teams.tokens import issue_token
@@ -111,12 +112,15 @@ def test_a_retry_is_dropped_when_its_reader_has_been_removed(hook, shared, owner
     assert len(receiver.calls) == 1
 
 
-def test_the_address_is_checked_at_every_call(owner):
+def test_a_host_that_is_open_only_for_reading_is_refused_when_added_and_at_every_call(owner, settings):
     with Receiver() as unlisted:
+        settings.REDRAFT_PRIVATE_HOSTS = (unlisted.host,)
+        with pytest.raises(Refused, match="REDRAFT_WEBHOOK_HOSTS"):
+            add_webhook(owner, unlisted.url, Event.values)
         for url in (unlisted.url, unlisted.url.replace("127.0.0.1", "localhost")):
             delivery = ping(owner.webhooks.create(url=url, secret="whsec_c2VjcmV0", events=[]))
             deliver()
-            assert Delivery.objects.get(pk=delivery.pk).error.code == "address_private"
+            assert Delivery.objects.get(pk=delivery.pk).error.code == "webhook_private"
         assert not unlisted.calls
 
 
@@ -126,7 +130,7 @@ def test_the_address_is_checked_at_every_call(owner):
         ("hooks.example/in", "Write it as"),
         ("ftp://hooks.example/", "Write it as"),
         ("http://hooks.example/", "needs https"),
-        ("https://localhost/", "REDRAFT_PRIVATE_HOSTS"),
+        ("https://localhost/", "REDRAFT_WEBHOOK_HOSTS"),
         ("https://name:word@hooks.example/", "Leave the name"),
         ("https://hooks.example/" + "a" * 2000, "shorter"),
     ],

@@ -10,6 +10,7 @@ from research.runs.starting import Sourcing
 from research.sources.web import publishers
 from research.sources.web.providers import SPECIAL
 from research.sources.web.scope import Scope
+from research.text.messages import code_of
 from research.tools import webcache
 from research.tools.rereading import reread
 from tests.driving import begin, research
@@ -123,6 +124,35 @@ def test_a_refresh_learns_of_a_retraction_and_keeps_quotes_when_the_copy_is_gone
     assert reread(research_pass, source=passage.source_id, quotes=[quote]).stale == {}
     source = research_pass.query.sources.get()
     assert (source.title.startswith("RETRACTED: "), source.dead) == (True, "Its full text could not be read again.")
+
+
+def refreshed_after(change):
+    """Whether the paper has a new version, and the code of why it could not be checked."""
+    research_pass = begin().current_pass
+    passage = look(research_pass, search("@openalex defrosting")).passages[0]
+    change()
+    found = reread(research_pass, source=passage.source_id, quotes=[passage.quote(0, len(passage.text)).id])
+    return found.successor != passage.source_id, code_of(research_pass.query.sources.first().dead)
+
+
+@pytest.mark.parametrize(
+    ("copies", "has_changed", "outcome"),
+    [(1, False, (False, "")), (1, True, (True, "")), (2, False, (False, "")), (2, True, (False, "paper_other_copy"))],
+)
+def test_a_refresh_compares_a_papers_text_or_says_that_it_could_not(services, standins, copies, has_changed, outcome):
+    def publish(share):
+        text = " ".join(f"Defrosting heat pump {number} took {share}% of its energy." for number in range(150))
+        standins.web.pages["/copy0"] = page(text)
+
+    publish(7)
+    services.works = [work(1, *(f"{standins.url}/copy{number}" for number in range(copies)))]
+    assert refreshed_after(lambda: publish(9 if has_changed else 7)) == outcome
+
+
+@pytest.mark.parametrize(("is_listed", "reason"), [(True, ""), (False, "abstract_unconfirmed")])
+def test_a_refresh_holds_an_abstract_against_the_catalogues(services, is_listed, reason):
+    services.works = [work(1)]
+    assert refreshed_after(lambda: is_listed or services.works.clear()) == (False, reason)
 
 
 def test_with_no_key_research_goes_on_when_duckduckgo_blocks(standins):

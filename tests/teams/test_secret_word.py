@@ -7,6 +7,7 @@ from itertools import product
 
 import pytest
 
+from research.api.mcp.tools import TOOLS
 from research.models import Collection, Query, SentSearch
 from research.refusal import Refused
 from research.reports.exporting import export
@@ -17,6 +18,7 @@ from research.teams import links, membership, sharing
 from research.teams.tokens import issue_token
 from tests.documents.conftest import file, fill
 from tests.driving import QUESTION, research, work
+from tests.mcp_server.assistant import Assistant
 from tests.standins.replies import reply_to
 from tests.teams.cast import client_of, new_team, new_user
 from tests.web.access_rules import QUERY_STRINGS, RULES
@@ -93,7 +95,7 @@ class Office:
             lambda: follow_ups.go_deeper(query.pk, query.current_plan[0].id, user),
             lambda: follow_ups.refresh(query.pk, user),
             lambda: conversation.ask(query.pk, "Who made the lowest bid?", user),
-            lambda: conversation.ask(query.pk, "What is the sum of all bids?", user),
+            lambda: Assistant(user).result("ask_report", id=str(query.pk), question="What is the sum of all bids?"),
             lambda: conversation.revise(query.pk, "Make it a list.", user),
             lambda: doubts.exclude_source(query.pk, source.pk, user),
             lambda: research(user, sourcing=Sourcing(True, reports=[query]), questions=1, words=300),
@@ -145,13 +147,33 @@ class Office:
             format = self.random.choice(["md", "html", "json"])
             assert WORD.encode() not in export(self.query, None, format, True, user).content.lower(), (user, format)
 
+    def look_through_mcp(self, user):
+        report = {"id": str(self.query.pk)}
+        calls = [
+            ("search_library", {"search": "heat pumps"}),
+            ("list_collections", {}),
+            ("follow_research", report | {"wait": False}),
+            ("read_report", report | {"limit": 500}),
+            *(("read_answer", report | {"number": each.number}) for each in self.query.exchanges.all()),
+        ]
+        acting = {"start_research", "cancel_research", "ask_report"}
+        assert {tool for tool, _ in calls} | acting | {"read_answer"} == TOOLS.keys()
+
+        async def call_all(client):
+            return [await client.call_tool(tool, arguments) for tool, arguments in calls]
+
+        said = " ".join(result.model_dump_json() for result in Assistant(user).connected(call_all))
+        assert QUESTION in said
+        assert WORD not in said.lower(), user
+
     @property
     def searched(self):
         return " ".join([*self.standins.web.requests, *SentSearch.objects.values_list("text", flat=True)])
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_word_reaches_no_outsider_and_no_search(owner, standins, seed):
+def test_the_word_reaches_no_outsider_and_no_search(owner, standins, seed, monkeypatch):
+    monkeypatch.setattr("research.api.conversation.LONGEST_WAIT", 0)  # no worker runs beside the test
     office = Office(owner, standins, seed)
     assert WORD in client_of(owner).get(office.query.get_absolute_url()).text
     assert office.query.sources.filter(kind="result").exists()
@@ -165,6 +187,7 @@ def test_the_word_reaches_no_outsider_and_no_search(owner, standins, seed):
     office.collection.refresh_from_db()
     office.team.memberships.update_or_create(user=office.others["editor"], defaults={"role": "editor"})
     office.look(among=[office.others["editor"]])
+    office.look_through_mcp(office.others["editor"])
 
 
 def test_it_reaches_a_search_once_its_owner_chooses_the_web(owner, standins):

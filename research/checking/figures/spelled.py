@@ -8,6 +8,7 @@ from functools import cache
 from research.checking.figures.figure import Figure
 from research.checking.figures.lexicon import any_of, scale_words
 from research.checking.figures.numerals import combine, roman_value
+from research.checking.figures.units import CURRENCY
 from research.text.numbers import number_words
 
 # A writer counts up to about here what the evidence only lists.
@@ -28,7 +29,7 @@ _ROMAN = re.compile(
     r"\b(?=[IVX]{2}|[VX]\b|XL|L[IVX])((?:XL|L?X{0,3})(?:IX|IV|V?I{0,3}))(?<=[IVXL])(?:e|ème)?\b"
     r"|(?<=[a-z] )(I)\b(?! [a-z])"
 )
-_NIL_CELL = re.compile(r"[:|] [$€£¥]? ?[—–-](?=;| \||$)", re.MULTILINE)
+_NIL_CELL = re.compile(rf"[:|] (?:[A-Z]{{,2}}(?:{CURRENCY}))? ?[—–-](?=;| \||$)", re.MULTILINE)
 _DECADES = re.compile(r"\b(twen|thir|for|fif|six|seven|eigh|nine)ties\b")
 
 

@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from research.access import closed_to
 from research.drafts.draft import SUMMARY_ID
 from research.drafts.grounds import is_stale, is_superseded
 from research.engine.status import locked
@@ -13,6 +14,7 @@ from research.models import DraftRevision, Pass, Query, Source, User
 from research.refusal import Refused
 from research.runs.steering import passes
 from research.runs.steering.changes import record, working_draft
+from research.runs.steering.outsiders import outsiders_sections
 
 _QUESTIONS_A_SECTION = 2
 
@@ -69,6 +71,8 @@ def _family(query: Query, source_id: int) -> QuerySet[Source]:
 
 def _research_again(query: Query, section_ids: list[str], author: User | None) -> None:
     current = passes.researching_pass(query)
+    barred = outsiders_sections(query, current.closed if current else closed_to(author, query))
+    section_ids = [section_id for section_id in section_ids if section_id not in barred]
     if current is None:
         questions = max(1, _QUESTIONS_A_SECTION * len(section_ids))
         passes.begin_later_pass(query, Pass.Kind.MEND, Progress(focus=section_ids), author, questions=questions)

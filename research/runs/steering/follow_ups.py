@@ -13,6 +13,7 @@ from research.models import Pass, Query, User, Watch
 from research.refusal import Refused
 from research.runs.steering import passes
 from research.runs.steering.changes import working_draft
+from research.runs.steering.outsiders import outsiders_sections
 from research.runs.steering.plans import LONGEST_TITLE, save_plan, unused_ids
 from research.text.words import count_words
 
@@ -52,7 +53,8 @@ def refresh(query_id: UUID, author: User | None, watch: Watch | None = None) -> 
             )
         passes.expect_finished(query)
         working_draft(query, author)
-        passes.begin_later_pass(query, Pass.Kind.REFRESH, Progress(rereading=True, minimal=True), watch=watch)
+        progress = Progress(rereading=True, minimal=True, unsearched=sorted(outsiders_sections(query)))
+        passes.begin_later_pass(query, Pass.Kind.REFRESH, progress, watch=watch)
 
 
 def _research_section(query: Query, kind: str, progress: Progress, author: User | None) -> None:

@@ -36,7 +36,7 @@ def port_of(url: httpx2.URL) -> int:
 
 
 class PrivateHosts:
-    """The hosts that an admin lets pages be read from, each written as `host` or `host:port`."""
+    """The private hosts that an admin has allowed, each written as `host` or `host:port`."""
 
     def __init__(self, entries: Iterable[str]) -> None:
         self._entries = {entry.strip().lower().split("://")[-1].rstrip("/") for entry in entries}

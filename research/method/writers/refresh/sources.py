@@ -98,8 +98,10 @@ def _mending(run: Run, stale: dict[str, Reread]) -> Iterator[Inquiry]:
             for source in dict.fromkeys(stale[quote].successor for quote in gone):
                 own = [quote for quote in gone if stale[quote].successor == source]
                 within = [stretch for quote in own for stretch in stale[quote].stale[quote]]
-                is_there = within or stale[own[0]].is_computed  # otherwise it may have gone to another address
-                yield mend.model_copy(update={"only_source": source, "within": within} if is_there else {}, deep=True)
+                if within or stale[own[0]].is_computed:
+                    yield mend.model_copy(update={"only_source": source, "within": within}, deep=True)
+                elif section.id not in run.progress.unsearched:  # it may have gone to another address
+                    yield mend.model_copy(deep=True)
 
 
 def _reading_news(run: Run, found: dict[int, Reread]) -> Iterator[Inquiry]:
@@ -121,5 +123,5 @@ def _searches_again(run: Run) -> list[Inquiry]:
     return [
         Inquiry(section_id=item.id, question=asked.question, lookups=[Lookup(tool="search", text=asked.search)])
         for item in run.plan
-        if (asked := first.get(item.id))
+        if (asked := first.get(item.id)) and item.id not in run.progress.unsearched
     ]
