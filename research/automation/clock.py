@@ -1,4 +1,4 @@
-"""Looks for due watches and deliveries for as long as a worker runs. Any number of workers may do so at once."""
+"""Starts watches, sends deliveries and purges for as long as a worker runs. Several workers may do so at once."""
 
 import logging
 import threading
@@ -14,10 +14,12 @@ from django.db import connection
 from research.automation.deliveries import deliver_to, forget_old, waiting_destinations
 from research.automation.watches import start_due_watches
 from research.connections import DATABASE_DOWN
+from research.library.deleting import purge
 
 log = logging.getLogger(__name__)
 _TICK_SECONDS = 2
 _TICKS_AN_HOUR = 3600 // _TICK_SECONDS
+_TICKS_A_PURGE = 300 // _TICK_SECONDS
 _COURIERS = 16
 
 
@@ -39,14 +41,16 @@ def _keep_time() -> None:
     for tick in count(1):
         time.sleep(_TICK_SECONDS)
         _safely(start_due_watches, send_couriers, *([] if tick % _TICKS_AN_HOUR else [forget_old]))
+        if not tick % _TICKS_A_PURGE:
+            couriers.submit(_safely, purge)  # a long one must not hold up the rest
 
 
-def _safely(*duties: Callable[[], None]) -> None:
+def _safely(*duties: Callable[[], object]) -> None:
     for duty in duties:
         try:
             duty()
         except DATABASE_DOWN:  # the sweeper reports that
             break
         except Exception:
-            log.exception("A watch or a delivery failed")
+            log.exception("A watch, a delivery or the purge failed")
     connection.close()

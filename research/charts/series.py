@@ -10,10 +10,11 @@ from research.charts.chart import Bar, Chart
 from research.drafts.draft import Block
 from research.drafts.parse import cells
 from research.text.inline import plain
+from research.text.money import CURRENCY_SIGNS
 
 _FEWEST_BARS, _MOST_BARS, _MOST_CHARTS = 3, 24, 2
 _LONGEST_LABEL, _LONGEST_BLANK = 48, 14
-_UNIT = re.compile(r"[(（][^()（）]+[)）]|[%％$€£¥]")
+_UNIT = re.compile(rf"[(（][^()（）]+[)）]|[%％{CURRENCY_SIGNS}]")
 _YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d.,]\d|\d)")
 _ORDINAL = re.compile(r"\d(?:st|nd|rd|th|[.位年])$")
 

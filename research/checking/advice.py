@@ -2,7 +2,9 @@
 
 import re
 
-_AMOUNT = r"[A-Z]{,2}[$€£¥₹] ?\d[\d,.]*(?: ?(?:[mb]illion|trillion|thousand|[kKmM]|bn)\b)?"
+from research.text.money import CURRENCY_SIGNS
+
+_AMOUNT = rf"[A-Z]{{,2}}[{CURRENCY_SIGNS}] ?\d[\d,.]*(?: ?(?:[mb]illion|trillion|thousand|[kKmM]|bn)\b)?"
 _MONEY = re.compile(_AMOUNT)
 _ASSERTED = re.compile(
     r"\b(?:because|since|given|now that|as(?= (?:it|its|they|their|the|[A-Z]\w+)\b)|which|whose|weil|parce que|porque)"

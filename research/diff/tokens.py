@@ -12,13 +12,15 @@ from research.diff.comparison import Mark, MarkedSpan
 from research.diff.entries import Line
 from research.drafts.parse import cells
 from research.text.inline import Span, spans
+from research.text.money import CURRENCY_SIGNS
 from research.text.words import UNSPACED
 
 _UNSPACED = f"{UNSPACED}々\u0e00-\u0eff"  # with Thai and Lao
 _LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff])"
 _TOKEN = re.compile(
     rf"(?P<unspaced>[{_UNSPACED}]+)"
-    rf"|(?:(?<!\w)[-−+](?=[\d$€£¥]))?[$€£¥]?{_LETTER}+(?:(?:['’]|(?<=\d)[.,:/–．-](?=\d)){_LETTER}+)*"
+    rf"|(?:(?<!\w)[-−+](?=[\d{CURRENCY_SIGNS}]))?[{CURRENCY_SIGNS}]?"
+    rf"{_LETTER}+(?:(?:['’]|(?<=\d)[.,:/–．-](?=\d)){_LETTER}+)*"
     r"(?:(?<=\d)(?:[%％]|(?:[千万億亿兆]+\d*)+))?"
     r"|\S(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d\S)*"
 )

@@ -10,7 +10,6 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from pkgutil import resolve_name
 from queue import Empty, SimpleQueue
 from typing import IO, Self
@@ -21,6 +20,7 @@ from django.conf import settings
 from django.db import connection
 
 from research.connections import DATABASE_DOWN, release_connection
+from research.sources.children import import_path
 from research.sources.readers import limits
 from research.sources.reading import Unreadable
 from research.text.messages import Message
@@ -60,7 +60,7 @@ class Aside:
             raise
 
     def _start(self) -> psutil.Popen:
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *sys.path[1:]])}
+        environment = os.environ | import_path()
         pipe = subprocess.PIPE
         # In a session of its own, Ctrl-C passes it by. It ends with its parent.
         self._child = psutil.Popen(CHILD, bufsize=0, stdin=pipe, stdout=pipe, env=environment, start_new_session=True)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from research.models import Correction, Document, Upload
 from research.refusal import Refused
-from research.text.words import printable
+from research.text.words import printable_line
 
 
 @transaction.atomic
@@ -22,7 +22,7 @@ def correct(upload: Upload, part: str, changes: dict[str, str]) -> Document:
     key = {"collection_id": upload.collection_id, "name": upload.name, "external_id": part}
     correction = Correction.objects.filter(**key).first() or Correction(**key, as_read=_fields_of(document))
     wanted = _fields_of(document) | changes
-    wanted["title"] = " ".join(printable(wanted["title"]).split()) or correction.as_read["title"]
+    wanted["title"] = printable_line(wanted["title"]) or correction.as_read["title"]
     correction.given = {name: value for name, value in wanted.items() if value != correction.as_read[name]}
     correction.digest = upload.digest
     correction.save()

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
-from research.drafts.draft import Block, Draft, Sentence, State
+from research.drafts.draft import PASSED, Block, Draft, Sentence
 from research.drafts.parse import cells
 from research.text.inline import plain
 from research.text.sentences import space_after
 
 Grounds = list[tuple[int, int, list[str]]]  # a stretch of the text, and the ids of its quotes
-# Quoted anew, any other sentence would shed its mark and count as supported.
-_PASSED = (State.SUPPORTED, State.ANALYSIS, State.ADVICE)
 
 
 def digest(draft: Draft) -> tuple[str, Grounds]:
+    """Quoted anew, a sentence that did not pass would shed its mark and count as supported."""
     text = ""
     grounds: Grounds = []
     for section in draft.sections:
@@ -21,7 +20,7 @@ def digest(draft: Draft) -> tuple[str, Grounds]:
             if block.kind == "heading":
                 headings += f"### {plain(block.sentences[0].text)}\n\n"
             for claim, words in _worded(block):
-                if has_lead_in := claim.state in _PASSED and (has_lead_in or not claim.leans):
+                if has_lead_in := claim.state in PASSED and (has_lead_in or not claim.leans):
                     text, headings = text + headings, ""
                     grounds.append((len(text), len(text) + len(words), _quotes_behind(claim, draft)))
                     text += words + ("\n\n" if block.kind == "table" else space_after(words))

@@ -22,6 +22,9 @@ class State(StrEnum):
     ADVICE = "advice"
 
 
+PASSED = (State.SUPPORTED, State.ANALYSIS, State.ADVICE)  # a sentence in any other state bears a warning
+
+
 @dataclass(frozen=True)
 class Sentence:
     """A sentence, or a table row. `text` is inline Markdown without citation markers."""

@@ -10,7 +10,7 @@ from research.drafts.merge import merge
 from research.drafts.parse import parse_blocks
 from research.drafts.write import write_block
 from research.text.messages import Message
-from research.text.words import overlap, printable, similarity
+from research.text.words import overlap, printable_lines, similarity
 
 UNSOURCED = Message("unsourced", "A person wrote it, and named no source.")
 _STILL_SAID = 0.7
@@ -40,7 +40,7 @@ def edit(draft: Draft, seen: Draft, block_id: str, text: str, numbers: Numbers, 
     found = locate(seen, block_id)
     assert found is not None
     section, block = found
-    text = printable(text).replace("\r\n", "\n").strip()
+    text = printable_lines(text)
     if text == editable_text(block, numbers):
         return draft
     before = {sentence.id: sentence for sentence in block.sentences}

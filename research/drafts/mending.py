@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from research.drafts.parse import CELL_BORDER
 from research.text.inline import CODE_SPAN
 
 _STEP = re.compile(r"(\d{1,3})[.)] ")
 _RULE = re.compile(r"\s*\|(?:\s*:?-+:?\s*\|)+\s*")
-_BAR = re.compile(r"(?<!\\)\|")
 _BAR_BETWEEN_WORDS = re.compile(r"(?<!\w)(\w+\]? ?)\|(?=( ?\w+))")
 
 
@@ -30,9 +30,9 @@ def mended(lines: list[str], in_code: set[int], evidence: str) -> Iterator[str]:
 
 def _row(line: str, bars: int, evidence: str) -> str:
     """A bar in "int | None" would begin a cell, and push the row's last cell out of the table."""
-    line = re.sub(CODE_SPAN, lambda code: _BAR.sub(r"\\|", code[0]), line)
-    if bars and len(_BAR.findall(line)) > bars:
+    line = re.sub(CODE_SPAN, lambda code: CELL_BORDER.sub(r"\\|", code[0]), line)
+    if bars and len(CELL_BORDER.findall(line)) > bars:
         line = _BAR_BETWEEN_WORDS.sub(lambda bar: f"{bar[1]}\\|" if bar[0] + bar[2] in evidence else bar[0], line)
-        for surplus in reversed(list(_BAR.finditer(line))[bars - 1 : -1]):
+        for surplus in reversed(list(CELL_BORDER.finditer(line))[bars - 1 : -1]):
             line = f"{line[: surplus.start()]}\\{line[surplus.start() :]}"
     return line

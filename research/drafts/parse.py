@@ -15,7 +15,7 @@ from research.text.sentences import sentence_spans, space_after
 
 # Without "reference", a line such as "[1]: https://…" stays text and does not vanish.
 _BLOCKS = MarkdownIt("js-default").disable(["reference", "inline"])
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
+CELL_BORDER = re.compile(r"(?<!\\)\|")
 _LINE_BREAK = re.compile(rf"({VERBATIM})| *{LINE_BREAK} *")
 
 
@@ -44,7 +44,7 @@ def parse_blocks(markdown: str) -> list[Block]:
 
 def cells(row: str) -> list[str]:
     """The cells of a table row's text, as inline Markdown in which "<br>" has become a line feed."""
-    unescaped = (cell.replace("\\|", "|") for cell in _CELL_BORDER.split(row))
+    unescaped = (cell.replace("\\|", "|") for cell in CELL_BORDER.split(row))
     return [_LINE_BREAK.sub(lambda found: found[1] or "\n", cell).strip() for cell in unescaped]
 
 

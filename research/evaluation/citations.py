@@ -3,23 +3,11 @@
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from pydantic import Field
-
 from research.drafts.draft import Block, Sentence
 from research.evaluation.judge import Judge
 from research.exports.report import Report
-from research.method.replies import Reply
+from research.method.steps.plain_check import Rulings
 from research.text.inline import plain
-
-
-class Ruling(Reply):
-    case: int
-    reason: str = ""
-    verdict: bool
-
-
-class Rulings(Reply):
-    rulings: list[Ruling] = Field(min_length=1)
 
 
 class Citation(NamedTuple):

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from research.evidence.papers import Author, Paper
 from research.exports.report import Reference, Report
-from research.text.words import printable
+from research.text.words import printable_line
 
 # By kind: BibTeX's type, its field for the venue, and RIS's type.
 _KINDS = {
@@ -72,7 +72,7 @@ def write_ris(report: Report) -> str:
             ("Y2", f"{reference.read:%Y/%m/%d}" if reference.url and reference.read else ""),
             ("N1", "Retracted" if paper.is_retracted else ""),
         ]
-        lines += [*(f"{tag}  - {_line(value)}" for tag, value in fields if value), "ER  - ", ""]
+        lines += [*(f"{tag}  - {printable_line(value)}" for tag, value in fields if value), "ER  - ", ""]
     return "\r\n".join(lines)
 
 
@@ -93,12 +93,8 @@ def _bibtex_name(author: Author) -> str:
 
 
 def _address(reference: Reference) -> str:
-    return quote(_line(reference.url), safe="%/:?#@!$&+,;=*[]()")
+    return quote(printable_line(reference.url), safe="%/:?#@!$&+,;=*[]()")
 
 
 def _tex(text: str) -> str:
-    return _line(text).translate(_ESCAPES)
-
-
-def _line(text: str) -> str:
-    return " ".join(printable(text).split())
+    return printable_line(text).translate(_ESCAPES)

@@ -8,14 +8,14 @@ from research.engine.status import locked
 from research.models import Star, User
 from research.refusal import Refused
 from research.reports.search_text import update_search_text
-from research.text.words import printable
+from research.text.words import printable_line
 
 LONGEST_TITLE = 300
 
 
 def rename(query_id: UUID, title: str) -> None:
     """An empty title brings back the planned one, or else the question."""
-    title = printable(" ".join(title.split())).strip()
+    title = printable_line(title)
     if len(title) > LONGEST_TITLE:
         raise Refused(
             _("The name has %(length)d characters, and the most is %(most)d. Shorten it.")

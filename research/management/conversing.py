@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.core.management import CommandError, CommandParser
 
-from research.drafts.draft import State
+from research.drafts.draft import PASSED
 from research.engine.worker import exit_now
 from research.exports.markdown import write_markdown
 from research.management.base import INCOMPLETE, RedraftCommand
@@ -14,8 +14,6 @@ from research.models import Exchange, Query
 from research.models.queries import FINISHED
 from research.reports.citations import build_report
 from research.reports.conversation import Conversation
-
-_PASSED = (State.SUPPORTED, State.ANALYSIS, State.ADVICE)
 
 
 def add_arguments(parser: CommandParser) -> None:
@@ -56,7 +54,7 @@ def print_exchange(command: RedraftCommand, query: Query, number: int, *, as_jso
         references = (f"[{each['number']}] {each['title']} ({each['url']})" for each in said["references"])
         command.stdout.write("\n".join([said["answer"], "", *references]))
     marked = (
-        f"{s['state'].capitalize()}: {s['text']} {s['reason']}" for s in said["sentences"] if s["state"] not in _PASSED
+        f"{s['state'].capitalize()}: {s['text']} {s['reason']}" for s in said["sentences"] if s["state"] not in PASSED
     )
     for line in filter(None, (*marked, *exchange.notes, research_pass.error, *research_pass.other_troubles)):
         console.print(line)

@@ -149,6 +149,11 @@ class Progress(BaseModel):
     def of_another_version(cls, stored: dict[str, Any]) -> Self:
         return cls.model_validate({name: stored[name] for name in _LASTING if name in stored})
 
+    @property
+    def is_whole(self) -> bool:
+        """It asked all its questions, and nothing hampered it."""
+        return self.ending == "cap" and not self.troubles
+
     def new_key(self, kind: str) -> str:
         self.keys += 1
         return f"{kind}{self.keys}"

@@ -64,7 +64,7 @@ def _announce_findings(research_pass: Pass, watch: Watch) -> None:
         willing = readers_of(query).exclude(pk__in=watch.muted.all()).values_list("pk", flat=True)
         tell(Event.CHANGED, query, willing, earlier_revision=research_pass.base_revision, **about)
     else:
-        outcome = _IN_PART if progress.troubles or Citations(query, query.report.draft).unchecked else _UNCHANGED
+        outcome = _UNCHANGED if progress.is_whole and not Citations(query, query.report.draft).unchecked else _IN_PART
     if progress.ending == "budget":
         outcome = _CAPPED
         tell(Event.UNCHECKED, query, [watch.owner_id], reason=_CAPPED, **about)

@@ -25,7 +25,7 @@ from research.runs.brief import record_brief
 from research.sources.stated_addresses import addresses_in
 from research.sources.web.scope import Scope
 from research.text.languages import detect_language
-from research.text.words import printable
+from research.text.words import printable_lines
 from research.tools.earlier import report_entry
 from research.tools.recording import Entry, record
 
@@ -53,7 +53,7 @@ class Sourcing:
 
 
 def clean_question(question: str) -> str:
-    question = printable(question).replace("\r\n", "\n").strip()
+    question = printable_lines(question)
     if not question:
         raise Refused(_("The question is empty. Type what you need to know."))
     if len(question) > LONGEST_QUESTION:

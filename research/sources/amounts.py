@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 
 from research.sources.labels import years_in
+from research.text.money import CURRENCY_SIGNS
 from research.text.search_words import Word
 
 _QUANTITY = re.compile(
-    r"[%$€£¥]|\bhow (?:much|many)\b"
+    rf"[%{CURRENCY_SIGNS}]|\bhow (?:much|many)\b"
     r"|\b(?:amount|total|average|number of|percent(?:age)?|ratio|margin|revenue|profit)s?\b",
     re.IGNORECASE,
 )

@@ -14,6 +14,8 @@ from typing import NamedTuple
 
 import psutil
 
+from research.sources.children import import_path
+
 CHILD = (sys.executable, "-P", "-m", "research.sources.drawing")
 MAX_SECONDS = 30
 MAX_MEMORY_BYTES = 1024**3
@@ -43,7 +45,7 @@ def draw_page(original: Original, page: int) -> bytes:
 
 
 def _in_child(request: list[object]) -> bytes:
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *sys.path[1:]])}
+    environment = os.environ | import_path()
     with TemporaryFile() as reply:
         command, nowhere = [*CHILD, json.dumps(request)], subprocess.DEVNULL
         with subprocess.Popen(command, stdin=nowhere, stdout=reply, stderr=nowhere, env=environment) as child:

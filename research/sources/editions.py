@@ -4,11 +4,12 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from research.text.money import CURRENCY_SIGNS
 from research.text.words import UNSPACED
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=。)|\n\s*\n")
-_WORD = re.compile(rf"[$€£¥]? ?\d+(?:[.,]\d+)*%?|[{UNSPACED}]|[^\W\d_{UNSPACED}]+")
-_AMOUNT = re.compile(r"[$€£¥%]|\d[.,]\d|^(?!(19|20)\d\d$)\d{3}")
+_WORD = re.compile(rf"[{CURRENCY_SIGNS}]? ?\d+(?:[.,]\d+)*%?|[{UNSPACED}]|[^\W\d_{UNSPACED}]+")
+_AMOUNT = re.compile(rf"[{CURRENCY_SIGNS}%]|\d[.,]\d|^(?!(19|20)\d\d$)\d{{3}}")
 _SPELLED_FIGURES = """one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty
 sixty seventy eighty ninety hundred thousand million billion january february march april may june july august september
 october november december"""

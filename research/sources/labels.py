@@ -6,9 +6,12 @@ from datetime import date
 from posixpath import splitext
 
 from research.sources.keywords import IN_LABEL, PERIOD, marked_terms
+from research.text.money import CURRENCY_SIGNS
 from research.text.search_words import words_in
 
-_YEAR = re.compile(r"(?<![\d.,$€£])((?:19|20)\d\d)(?![.,]?\d)|(?<![a-z])FY ?'?(\d\d)(?!\d)", re.IGNORECASE)
+_YEAR = re.compile(
+    rf"(?<![\d.,{CURRENCY_SIGNS}])((?:19|20)\d\d)(?![.,]?\d)|(?<![a-z])FY ?'?(\d\d)(?!\d)", re.IGNORECASE
+)
 _WORD = re.compile(r"\w*[^\W\d_]\w*")
 _OPENING, _SAMPLE = 1500, 200_000  # characters
 _OFTEN = 12

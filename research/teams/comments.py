@@ -13,7 +13,7 @@ from research.models.comments import LONGEST_COMMENT
 from research.notifications.people import announce_comment
 from research.refusal import Refused
 from research.text.inline import plain
-from research.text.words import printable
+from research.text.words import printable_lines
 
 _QUOTED = 400  # characters of the sentence that go with an instruction
 
@@ -91,7 +91,7 @@ def _set_resolved(comment: Comment, **values: object) -> None:
 
 
 def _clean(text: str) -> str:
-    text = printable(text).replace("\r\n", "\n").strip()
+    text = printable_lines(text)
     if not text:
         raise Refused(_("The comment is empty. Type something first."))
     if len(text) > LONGEST_COMMENT:

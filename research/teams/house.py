@@ -11,9 +11,9 @@ from research.access import Visitor, teams_of
 from research.method.house import Heading
 from research.method.state import MOST_SECTIONS
 from research.models import Outline, Team, WordTemplate
-from research.refusal import Refused
+from research.refusal import Refused, expect_line
 from research.reports.exporting import try_template
-from research.text.words import printable
+from research.text.words import printable, printable_lines
 
 LONGEST = {"name": 100, "title": 120, "goal": 1000, "instructions": 4000}
 
@@ -29,11 +29,14 @@ def heading_of(line: str) -> Heading:
 
 
 def save_outline(outline: Outline, name: str, headings: Iterable[Heading], instructions: str) -> Outline:
-    sections = [{"title": _tidy(each.title, "title"), "goal": _tidy(each.goal, "goal")} for each in headings]
+    sections = [
+        {"title": expect_line(each.title, LONGEST["title"]), "goal": expect_line(each.goal, LONGEST["goal"])}
+        for each in headings
+    ]
     titles = {section["title"].casefold() for section in sections}
-    outline.name, outline.sections = _tidy(name, "name"), sections
-    _tidy(instructions, "instructions")
-    outline.instructions = printable(instructions).replace("\r\n", "\n").strip()
+    outline.name, outline.sections = expect_line(name, LONGEST["name"]), sections
+    expect_line(instructions, LONGEST["instructions"])
+    outline.instructions = printable_lines(instructions)
     if not outline.name:
         raise Refused(_("The outline has no name. Give it one."))
     if not (sections or outline.instructions) or len(sections) > MOST_SECTIONS:
@@ -54,13 +57,3 @@ def save_template(team: Team, name: str, content: bytes) -> WordTemplate:
     try_template(content)
     fields = {"name": printable(name)[-255:], "encoded": b64encode(content).decode()}
     return WordTemplate.objects.update_or_create(team=team, defaults=fields)[0]
-
-
-def _tidy(text: str, kind: str) -> str:
-    line = " ".join(printable(text).split())
-    if len(line) > LONGEST[kind]:
-        raise Refused(
-            _("“%(start)s…” has %(length)d characters, and the most is %(most)d. Shorten it.")
-            % {"start": line[:30], "length": len(line), "most": LONGEST[kind]}
-        )
-    return line

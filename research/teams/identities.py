@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from research.audit import Action, record
 from research.models import Installation, Invitation, User
 from research.refusal import Refused
+from research.teams.invitations import has_admin
 
 
 @transaction.atomic
@@ -19,7 +20,7 @@ def admit(identity: SocialAccount, email: str, *, as_first_admin: bool = False) 
             _("%(email)s is not in a domain that may sign in here. Use your work account.") % {"email": email}
         )
     Installation.current(lock=True)  # two first sign-ins at once must not make two accounts, or two first admins
-    as_first_admin = as_first_admin and not User.objects.filter(is_admin=True).exists()
+    as_first_admin = as_first_admin and not has_admin()
     user = identity.user if identity.pk else User.objects.filter(email=email).first() or _open(email, as_first_admin)
     if not user.is_active:
         raise Refused(_("This account is disabled. Ask an admin."))

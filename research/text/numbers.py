@@ -5,15 +5,17 @@ from functools import cache
 
 from unicode_rbnf import RbnfEngine
 
-UNSPACED = ("ja", "zh", "ko")  # their numerals follow rules, and need no list
+from research.text.money import CURRENCY_SIGNS
+
+UNSPACED_LANGUAGES = ("ja", "zh", "ko")  # their numerals follow rules, and need no list
 _SPELLED = (*range(101), *range(200, 1001, 100))
-WORDED_SUM = r"(?P<symbol>[$€£¥₹])(?P<number>[a-z]+(?:-[a-z]+)*)\b(?= ?(?P<following>[a-z]*))"
+WORDED_SUM = rf"(?P<symbol>[{CURRENCY_SIGNS}])(?P<number>[a-z]+(?:-[a-z]+)*)\b(?= ?(?P<following>[a-z]*))"
 
 
 @cache
 def number_words(language: str) -> dict[str, int]:
     """Cardinals and ordinals up to a thousand in every gender and case, with spaces for hyphens."""
-    if language in UNSPACED or language not in RbnfEngine.get_supported_languages():
+    if language in UNSPACED_LANGUAGES or language not in RbnfEngine.get_supported_languages():
         return {}
     engine, words = RbnfEngine.for_language(language), {}
     for number in _SPELLED:

@@ -55,3 +55,12 @@ def estimate_tokens(text: str) -> int:
 def printable(text: str) -> str:
     """Drops what PostgreSQL, XML and terminals cannot take: control characters and lone surrogates."""
     return re.sub("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]", "", text)
+
+
+def printable_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def printable_lines(text: str) -> str:
+    """As typed into a text area, whose line ends a browser sends as CRLF."""
+    return printable(text).replace("\r\n", "\n").strip()

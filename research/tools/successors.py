@@ -108,7 +108,7 @@ def last_compared(research_pass: Pass, old: Source, url: str) -> Source:
     """The version whose news a refresh has worked in already. Sentences that it left alone cite an older one."""
     passes = research_pass.query.passes.order_by("pk")
     ended = passes.filter(kind=Pass.Kind.REFRESH, status__in=FINISHED)
-    whole = [each.pk for each in ended if each.progress.ending == "cap" and not each.progress.troubles]
+    whole = [each.pk for each in ended if each.progress.is_whole]
     following = passes.filter(pk__gt=whole[-1]).first() if whole else None
     seen = following and _versions(old, url).filter(pk__gt=old.pk, read_at__lt=following.created).last()
     return seen or old

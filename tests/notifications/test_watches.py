@@ -8,6 +8,7 @@ from research.automation.watches import set_watch, start_due_watches
 from research.engine.status import locked
 from research.library import deleting
 from research.models import Notification, Pass, Query, User, Watch
+from research.runs import control
 from research.runs.steering.edits import edit_paragraph
 from research.runs.steering.follow_ups import refresh
 from research.teams.tokens import issue_token
@@ -68,6 +69,14 @@ def test_a_source_that_cannot_be_read_is_no_change_but_is_noted(shared, standins
     standins.web.pages[page_of(shared, cited_paragraph(shared.report)[1].claims[0])] = (404, "Gone")
     watched(shared)
     assert (told(), Watch.objects.get().outcome.code) == ([], "watch_in_part")
+
+
+def test_a_refresh_that_is_finished_early_does_not_say_that_nothing_changed(report):
+    overdue(report)
+    start_due_watches()
+    control.finish(report.pk)
+    work(report)
+    assert Watch.objects.get().outcome.code == "watch_in_part"
 
 
 def test_a_persons_edit_during_the_refresh_is_no_news(shared, owner):

@@ -13,6 +13,7 @@ from research.checking.figures.signs import are_opposite, is_change
 from research.checking.figures.tables import declared_sizes, sizes_in
 from research.checking.figures.units import CURRENCY, are_unlike, convert, is_measure, is_money
 from research.text.messages import Message
+from research.text.money import CURRENCY_SIGNS
 from research.text.words import overlap
 
 _PER_UNIT = re.compile(r"\bper[ -](?:\w+ ){,2}(?:share|unit|ADS)|\ba share\b|\bEPS\b|株当たり", re.IGNORECASE)
@@ -30,9 +31,9 @@ _AN_END = re.compile(
     r"|cap\w*|from|start\w*|could|can|may|might|reach\w*|range\w*|between|or)\b",
     re.IGNORECASE,
 )
-_NUMBER = r"[$€£]?\d[\d.,]*"
+_NUMBER = rf"[{CURRENCY_SIGNS}]?\d[\d.,]*"
 _RANGE = re.compile(rf"(?<![\d/-])(?!(?:19|20)\d\d){_NUMBER}%?[-–]{_NUMBER}|\bbetween {_NUMBER}%? and {_NUMBER}")
-_SPAN = re.compile(r"\bof (?:\d[\d.]*%? to \d[\d.]*%|([$€£])\d[\d.,]*(?: [mb]illion)? to \1\d)")
+_SPAN = re.compile(rf"\bof (?:\d[\d.]*%? to \d[\d.]*%|([{CURRENCY_SIGNS}])\d[\d.,]*(?: [mb]illion)? to \1\d)")
 _FORECAST = re.compile(r"\b(?:range|guid|expect|forecast|project|target|estimat)(?!.*(?:increase|decrease|rise))", re.I)
 _SAME_WORDS = 0.7
 

@@ -3,6 +3,7 @@
 import re
 
 from research.checking.figures.lexicon import any_of
+from research.text.money import CURRENCY_SIGNS
 
 _NAMES = {
     "USD": "US$|US $|U.S.$|U.S. $|US dollar|U.S. dollar|American dollar|US-Dollar|米ドル|美元",
@@ -35,7 +36,7 @@ _NAMES = {
 _MEANINGS = {code.lower(): frozenset([code]) for codes in _NAMES for code in codes.split()} | {
     name.lower(): frozenset(codes.split()) for codes, names in _NAMES.items() for name in names.split("|")
 }
-_NAME = rf"(?:(?<![a-z])|(?=[$€£¥₹₩₽]))({any_of(_MEANINGS)})(?:s?(?![a-z])|(?<![a-z]))"
+_NAME = rf"(?:(?<![a-z])|(?=[{CURRENCY_SIGNS}]))({any_of(_MEANINGS)})(?:s?(?![a-z])|(?<![a-z]))"
 _ANYWHERE = re.compile(_NAME, re.IGNORECASE)
 _BEFORE = re.compile(rf"{_NAME}\.? ?[(-]?$", re.IGNORECASE)
 _AFTER = re.compile(rf"\)? ?\(?{_NAME}(?! ?\(?\d)", re.IGNORECASE)

@@ -6,7 +6,7 @@ from functools import cache
 
 from babel import Locale, localedata
 
-from research.text.numbers import UNSPACED
+from research.text.numbers import UNSPACED_LANGUAGES
 
 MAJOR = ("en", "de", "fr", "es", "pt", "it", "nl", "ru")
 _COMMON_SCALES = {"hundred": 10**2, "lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7, "dozen": 12}
@@ -50,4 +50,4 @@ def month_names(language: str) -> dict[str, int]:
 
 
 def _is_listed(language: str) -> bool:
-    return bool(language) and language not in UNSPACED and localedata.exists(language)
+    return bool(language) and language not in UNSPACED_LANGUAGES and localedata.exists(language)

@@ -4,6 +4,7 @@ import re
 
 from research.checking.figures.mentions import Mention
 from research.checking.figures.units import CURRENCY
+from research.text.money import CURRENCY_SIGNS
 
 _MONEY = rf"(?:[A-Z]{{,2}}(?:{CURRENCY}) ?)?"
 _FILLER = rf"(?: (?:by|of|about|around|roughly|nearly|almost|some|over|more than|a further|just))* {_MONEY}$"
@@ -41,7 +42,9 @@ def is_change(mention: Mention) -> bool:
 def sign_of(mention: Mention) -> str:
     """One of the names in `_OPPOSITES`, or "" where code cannot tell."""
     before, after = mention.before, mention.after
-    if written := re.search(rf"(?:^|[(:|=$€£]|(?<![\d%]) |(?<=; ))(?:([-+])|[▲△] ?|minus |negative ){_MONEY}$", before):
+    if written := re.search(
+        rf"(?:^|[(:|={CURRENCY_SIGNS}]|(?<![\d%]) |(?<=; ))(?:([-+])|[▲△] ?|minus |negative ){_MONEY}$", before
+    ):
         return "plus" if written[1] == "+" else "minus"
     if re.search(rf"\({_MONEY}$", before) and re.match(r" ?%?\)", after):
         return "bracket" if mention.is_cell and not _is_aside(mention) else ""

@@ -14,10 +14,12 @@ from research.checking.figures.reading import Reading, read, read_claim
 from research.checking.figures.spelled import implied_figures
 from research.checking.figures.tables import as_written, at_scale, cells, sizes_for
 from research.text.messages import Message
+from research.text.money import CURRENCY_SIGNS
 from research.text.numbers import number_words
 
 _RELEASES = re.compile(
-    r"(?<![\d.$€£])(\d+)\.(\d\d?)(?: ?[-–—〜~] ?| to | through |から)(?:[A-Z][a-z]+ ?)?\1\.(\d\d?)(?!\d| ?%)"
+    rf"(?<![\d.{CURRENCY_SIGNS}])(\d+)\.(\d\d?)"
+    r"(?: ?[-–—〜~] ?| to | through |から)(?:[A-Z][a-z]+ ?)?\1\.(\d\d?)(?!\d| ?%)"
 )
 _MOST_RELEASES = 12
 
@@ -39,7 +41,7 @@ def veto(sentence: str, evidence: Sequence[str]) -> str:
 def shown(figure: Figure) -> str:
     if figure.unit == "%" and not figure.loose:
         return f"{figure.text}%"
-    return figure.unit + figure.text if figure.unit in ("$", "€", "£") else figure.text
+    return figure.unit + figure.text if figure.unit in set(CURRENCY_SIGNS) else figure.text
 
 
 def missing_date(claim: Reading, passages: Sequence[Reading]) -> str:
@@ -68,7 +70,7 @@ def missing_figures(claim: Reading, passages: Sequence[Reading]) -> Iterator[Fig
 
 def garbled(text: str) -> str:
     """A sum whose digits a model has put into words: "$two"."""
-    return next((m[0] for m in re.finditer(r"[$€£¥₹]([a-z]+)\b", text) if m[1] in number_words("en")), "")
+    return next((m[0] for m in re.finditer(rf"[{CURRENCY_SIGNS}]([a-z]+)\b", text) if m[1] in number_words("en")), "")
 
 
 def first_clash(claim: Reading, passages: Sequence[Reading]) -> str:

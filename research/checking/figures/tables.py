@@ -9,6 +9,7 @@ from research.checking.figures.figure import Figure
 from research.checking.figures.numerals import digit_values
 from research.checking.figures.reading import Reading
 from research.checking.figures.units import CURRENCY, is_measure, is_money
+from research.text.money import CURRENCY_SIGNS
 
 _MONEY = rf"dollars|euros|pounds|yen|yuan|rupees|francs|shares|units|tonnes|tons|barrels|{CURRENCY}"
 _SCALES = {
@@ -30,7 +31,7 @@ _SCALES = {
 }
 _USUAL_SIZES = (10**3, 10**6, 10**9)
 _WRITERS_SIZES = (*_USUAL_SIZES, 10**4, 10**8)
-_BETWEEN_CELLS = re.compile(r"[ $€£¥|()%—–-]+|[ %)]*; [^:;\n]+: [ $€£¥(-]*")
+_BETWEEN_CELLS = re.compile(rf"[ {CURRENCY_SIGNS}|()%—–-]+|[ %)]*; [^:;\n]+: [ {CURRENCY_SIGNS}(-]*")
 
 
 def cells(figure: Figure) -> list[Figure]:

@@ -3,13 +3,15 @@
 import re
 from decimal import Decimal
 
+from research.text.money import CURRENCY_SIGNS
 from research.text.words import UNSPACED, terms
 
 PERCENT = (
     r"%|٪|パーセント|퍼센트|ポイント|[个個]百分[点點]|"
     r"(?:per[ -]?cent\w*|pct|pp|pro[cz]ent\w*|pour ?cent|por ?ci?ento?|per ?cento|процент\w*)\b"
 )
-CURRENCY = r"[$€£¥₹₩₽]|\b(?:USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|HKD|SGD|KRW|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|RUB|Rs)"
+_CODES = "USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|HKD|SGD|KRW|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|RUB|Rs"
+CURRENCY = rf"[{CURRENCY_SIGNS}]|\b(?:{_CODES})"
 _CURRENCIES = {
     "$": "usd dollar dollars ドル 米ドル 美元",
     "€": "eur euro euros ユーロ",
@@ -18,7 +20,9 @@ _CURRENCIES = {
     "¥": "jpy cny rmb yen yuan 円 元",
 }
 _SIGNS = {name: sign for sign, names in _CURRENCIES.items() for name in names.split()}
-_WORD_AFTER = re.compile(rf"[ -]?(?:(?:°|degrees )\s?([CF])|(米?ドル|美元|ユーロ|[{UNSPACED}$€£¥]|[^\W\d_]+(?:/h)?))")
+_WORD_AFTER = re.compile(
+    rf"[ -]?(?:(?:°|degrees )\s?([CF])|(米?ドル|美元|ユーロ|[{UNSPACED}{CURRENCY_SIGNS}]|[^\W\d_]+(?:/h)?))"
+)
 _MEASURES = {
     "length": "nm nanometre nanometer=1e-9|μm micron micrometre micrometer=1e-6|mm millimetre millimeter=0.001"
     "|cm centimetre centimeter=0.01|m metre meter=1|km kilometre kilometer=1000"

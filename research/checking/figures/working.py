@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from research.checking.figures.stated import veto
+from research.text.money import CURRENCY_SIGNS
 
 _OPERATORS: dict[type, Callable[[float, float], float]] = {
     ast.Add: operator.add,
@@ -15,9 +16,7 @@ _OPERATORS: dict[type, Callable[[float, float], float]] = {
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
 }
-_SPELLINGS = str.maketrans(
-    {"×": "*", "÷": "/", "−": "-", "^": "**", ",": None, "$": None, "€": None, "£": None, "%": None}
-)
+_SPELLINGS = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**"} | dict.fromkeys(f",%{CURRENCY_SIGNS}", ""))
 _CONSTANT = re.compile(r"\d|1[012]|10+")  # a count of terms or months, or a change of scale
 _SCALES = ("", "%", " thousand", " million", " billion")
 _LONGEST = 300

@@ -11,7 +11,6 @@ from filelock import FileLock, Timeout
 
 from research.automation.clock import start_clock
 from research.engine.worker import exit_now, start_lookout, start_worker
-from research.library.purging import start_purging
 from research.management.base import RedraftCommand, whole_number
 from research.space import if_there_is_room
 from research.teams.addresses import full_url, note_address
@@ -57,7 +56,6 @@ class Command(RedraftCommand):
         with suppress(KeyboardInterrupt):
             if settings.EMBEDDED:
                 start_worker()
-                start_purging()
                 start_clock()
             else:
                 start_lookout()

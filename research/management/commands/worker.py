@@ -8,7 +8,6 @@ from django.core.management import CommandError, CommandParser
 from research.automation.clock import start_clock
 from research.engine.heartbeat import beats_on_this_host
 from research.engine.worker import exit_now, start_worker
-from research.library.purging import start_purging
 from research.management.base import RedraftCommand
 
 
@@ -28,7 +27,6 @@ class Command(RedraftCommand):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             worker = start_worker()
-            start_purging()
             start_clock()
             self.stdout.write(f"Working with {settings.REDRAFT_THREADS} threads.")
             self.stdout.flush()

@@ -16,17 +16,17 @@ from research.engine.status import locked
 from research.method.options import choose_options
 from research.method.state import Progress
 from research.models import DraftRevision, Exchange, Pass, Query, User
-from research.refusal import Refused
+from research.refusal import Refused, expect_line
 from research.reports.conversation import Conversation
 from research.runs.steering import passes
 from research.runs.steering.changes import commit, working_draft
-from research.runs.steering.plans import tidy
+from research.runs.steering.plans import LONGEST_NOTE
 from research.text.languages import detect_language
 
 
 def ask(query_id: UUID, question: str, author: User | None, *, hold: bool = False) -> Exchange:
     """With `hold`, no other process takes its jobs for as long as this one renews the hold."""
-    if not (question := tidy(question)):
+    if not (question := expect_line(question, LONGEST_NOTE)):
         raise Refused(_("The question is empty. Type what you need to know."))
     with locked(query_id) as query:
         _ready(query, author)
@@ -38,7 +38,7 @@ def revise(
     query_id: UUID, instruction: str, author: User | None, selected: Sequence[str] = (), *, hold: bool = False
 ) -> Exchange:
     """`selected` has the ids of blocks or sections. Without any, the instruction is for the whole report."""
-    if not (instruction := tidy(instruction)):
+    if not (instruction := expect_line(instruction, LONGEST_NOTE)):
         raise Refused(_("The instruction is empty. Say what should change, such as “cut this to 400 words”."))
     with locked(query_id) as query:
         draft = _ready(query, author)

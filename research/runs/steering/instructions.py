@@ -8,15 +8,15 @@ from research.access import closed_to
 from research.documents.rights import expect_may_direct
 from research.engine.status import locked
 from research.models import User
-from research.refusal import Refused
+from research.refusal import Refused, expect_line
 from research.runs.steering import passes
 from research.runs.steering.follow_ups import begin_follow_up
-from research.runs.steering.plans import tidy
+from research.runs.steering.plans import LONGEST_NOTE
 
 
 def instruct(query_id: UUID, text: str, author: User | None, *, only_steer: bool = False) -> None:
     """With `only_steer` it was written for a run under way, and must not become a section if that has ended."""
-    text = tidy(text)
+    text = expect_line(text, LONGEST_NOTE)
     if not text:
         raise Refused(_("The instruction is empty. Type what the research should do next."))
     with locked(query_id) as query:

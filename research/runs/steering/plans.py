@@ -13,9 +13,8 @@ from research.engine.admission import go_on
 from research.engine.status import allow_questions, locked
 from research.method.state import MOST_SECTIONS, PlanItem
 from research.models import Query, Status, User
-from research.refusal import Refused
+from research.refusal import Refused, expect_line
 from research.runs.steering.passes import researching_pass
-from research.text.words import printable
 
 LONGEST_TITLE = 120
 LONGEST_NOTE = 2000
@@ -38,21 +37,11 @@ def start_with_plan(query_id: UUID, sections: Sequence[Reviewed], answers: Seque
         if len(items) > len(query.current_plan):
             allow_questions(research_pass, max(research_pass.options.questions, len(items)))
         save_plan(query, items, author)
-        for question, answer in zip(research_pass.progress.clarify, map(tidy, answers), strict=False):
-            if answer:
-                query.instructions.create(text=f"{question} {answer}", author=author)
+        for question, answer in zip(research_pass.progress.clarify, answers, strict=False):
+            if line := expect_line(answer, LONGEST_NOTE):
+                query.instructions.create(text=f"{question} {line}", author=author)
         research_pass.wishes.create(kind="approve")
         go_on(research_pass)
-
-
-def tidy(text: str, longest: int = LONGEST_NOTE) -> str:
-    line = " ".join(printable(text).split())
-    if len(line) > longest:
-        raise Refused(
-            _("“%(start)s…” has %(length)d characters, and the most is %(most)d. Shorten it.")
-            % {"start": line[:30], "length": len(line), "most": longest}
-        )
-    return line
 
 
 def save_plan(query: Query, items: list[PlanItem], author: User | None) -> None:
@@ -85,7 +74,9 @@ def _ever_planned(query: Query) -> dict[str, PlanItem]:
 
 
 def _reviewed_items(query: Query, sections: Sequence[Reviewed]) -> list[PlanItem]:
-    rows = [Reviewed(row.id, tidy(row.title, LONGEST_TITLE), tidy(row.goal)) for row in sections]
+    rows = [
+        Reviewed(row.id, expect_line(row.title, LONGEST_TITLE), expect_line(row.goal, LONGEST_NOTE)) for row in sections
+    ]
     rows = [row for row in rows if row.title or row.goal]
     if not 1 <= len(rows) <= MOST_SECTIONS:
         raise Refused(_("A plan needs from 1 to %(most)d sections. Add or remove some.") % {"most": MOST_SECTIONS})

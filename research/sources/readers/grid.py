@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from research.sources.readers.prose import one_line
+from research.text.money import CURRENCY_SIGNS
 
 WORD, FIGURE, YEAR, DATE, NOTHING = "word", "figure", "year", "date", ""
 
@@ -16,12 +17,13 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _FIGURE = re.compile(
-    r"[-+−(]?(?:[A-Z]{0,2}[$€£¥₹₩] ?|(?:USD|EUR|GBP|CHF|JPY) ?)?[-−(]?\.?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\)?"
-    r"(?: ?[%$€£¥円]|[xkKmM]|bn| (?:[A-Z]{3}|k?g|k?m²?|bps|zł|kr))?\)?"
+    rf"[-+−(]?(?:[A-Z]{{0,2}}[{CURRENCY_SIGNS}] ?|(?:USD|EUR|GBP|CHF|JPY) ?)?[-−(]?\.?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\)?"
+    rf"(?: ?[%{CURRENCY_SIGNS}円]|[xkKmM]|bn| (?:[A-Z]{{3}}|k?g|k?m²?|bps|zł|kr))?\)?"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 NO_VALUE = re.compile(
-    r"[$€£]? ?[-–—−.?:*]*|n[/.]?[adm]\.?|null|none|nan|nil|tb[acd]|unknown|missing|#[A-Z/0]+[!?]?|=.* \(not computed\)",
+    rf"[{CURRENCY_SIGNS}]? ?[-–—−.?:*]*|n[/.]?[adm]\.?|null|none|nan|nil|tb[acd]|unknown|missing"
+    r"|#[A-Z/0]+[!?]?|=.* \(not computed\)",
     re.IGNORECASE,
 )
 

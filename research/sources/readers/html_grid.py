@@ -7,11 +7,12 @@ from lxml.html import HtmlElement
 
 from research.sources.readers.html_text import BLOCKS
 from research.sources.readers.prose import unwrap
+from research.text.money import CURRENCY_SIGNS
 
 _MOST_COLUMNS = 200
-_OPENING = re.compile(r"\(?(?:[A-Z]{0,3}[$€£¥₹])?\(?")
+_OPENING = re.compile(rf"\(?(?:[A-Z]{{0,3}}[{CURRENCY_SIGNS}])?\(?")
 _CLOSING = re.compile(r"\)?\s?(?:%|pts?|bps?|x)?\)?")
-_AMOUNT = re.compile(r"[-−–—($€£¥\s]*[\d.,—–-]*\d*\)?")
+_AMOUNT = re.compile(rf"[-−–—({CURRENCY_SIGNS}\s]*[\d.,—–-]*\d*\)?")
 
 Row = list[HtmlElement | None]  # a merged cell stands in each place that it covers
 Texts = dict[HtmlElement | None, str]

@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from research.sources.readers.counting import counted
+from research.sources.readers.counting import STYLE_OF_FIRST, counted
 from research.sources.readers.equations import from_latex, from_mathml
 from research.sources.readers.html_controls import write_controls, write_marks
 from research.sources.readers.html_styles import Look, looks
@@ -21,7 +21,6 @@ _SAID_TWICE = """.//rt | .//rp | .//span[@aria-hidden = 'true'][(preceding-sibli
     contains(@class, 'sr-only') or contains(@class, 'offscreen') or contains(@class, 'visually-hidden')]]"""
 _OPENS = re.compile(r"tabpanel|tab-?(pane|content)|accordion|collaps|until-found")
 _CENTS = re.compile(r"(?<![a-z])(cents?|fraction|decimals?)\b", re.IGNORECASE)
-_LIST_TYPES = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 _LONGEST_SCRIPT = 20
 
 
@@ -94,7 +93,7 @@ def _write_script(element: HtmlElement, look: Look) -> None:
 
 
 def _number(listing: HtmlElement, look: Look) -> None:
-    style = look.get("list-style-type") or look.get("list-style") or _LIST_TYPES.get(listing.get("type", ""), "")
+    style = look.get("list-style-type") or look.get("list-style") or STYLE_OF_FIRST.get(listing.get("type", ""), "")
     if re.search("none|disc|square|circle", style):
         return
     items = listing.findall("li")

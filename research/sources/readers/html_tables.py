@@ -11,8 +11,9 @@ from research.sources.readers.html_text import BLOCKS, HEADINGS
 from research.sources.readers.prose import one_line
 from research.sources.readers.table_scales import Scales, at_scale, scale_for_all, scale_in
 from research.sources.readers.tables import labelled, table_paragraphs
+from research.text.money import CURRENCY_SIGNS
 
-_AMOUNT = re.compile(r"[-−–+($€£¥\s]*\d[\d.,\s]*[%)x]*")
+_AMOUNT = re.compile(rf"[-−–+({CURRENCY_SIGNS}\s]*\d[\d.,\s]*[%)x]*")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _MOST_HEADER_ROWS = 8
 _MOST_GROWTH = 30  # times a table's own length, once headers and merged cells are repeated

@@ -13,12 +13,12 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
-from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
 import psutil
 
+from research.sources.children import import_path
 from research.sources.readers import limits, pace
 from research.sources.readers.parts import Part, Walk, gathered
 from research.sources.reading import Reading, Region, Unreadable
@@ -87,7 +87,7 @@ def _run(data: bytes, name: str, progress: _Progress) -> None:
     with TemporaryFile() as request, TemporaryFile() as reply:
         request.writelines([json.dumps([name, done, failed, progress.seconds_left]).encode(), b"\n", data])
         request.seek(0)
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[3]), *sys.path[1:]])}
+        environment = os.environ | import_path()
         environment["MALLOC_MMAP_THRESHOLD_"] = "1000000"  # or glibc keeps OCR's large buffers after they are freed
         with subprocess.Popen(CHILD, stdin=request, stdout=reply, stderr=subprocess.DEVNULL, env=environment) as child:
             try:

@@ -6,12 +6,11 @@ from copy import deepcopy
 from lxml import etree
 from lxml.etree import _Element
 
-from research.sources.readers.counting import counted
+from research.sources.readers.counting import STYLE_OF_FIRST, counted
 from research.sources.readers.limits import TOO_INTRICATE
 from research.sources.readers.prose import one_line
 from research.sources.reading import Unreadable
 
-_NUMERALS = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 _PAGE_WORDS = re.compile(r"\b(?:page|seite|página|pagina)(?: (?:of|von|de|sur|di|/))?$", re.IGNORECASE)
 
 
@@ -49,7 +48,7 @@ def joined_runs(html: str) -> str:
 
 def numeral(number: int, form: str) -> str:
     """`form` is how the first is written: 1, a, A, i or I."""
-    return counted(number, _NUMERALS.get(form, ""))
+    return counted(number, STYLE_OF_FIRST.get(form, ""))
 
 
 def tick(bullet: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from research.sources.readers.pdf_shapes import CURRENCY, Phrase, Row, Rule, is_figure, rows_of
 from research.sources.readers.scripts import TICKED, UNTICKED, lowered, raised
+from research.text.money import CURRENCY_SIGNS
 
 RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea\u0621-\u06d3\ufb1d-\ufefc]")
 MARKER = re.compile(r"[•·▪◦●○■□➢►\uf000-\uf0ff*†‡–-]|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})[.)]|\[\d+\]|\^\S+")
@@ -88,7 +89,7 @@ def _extend(last: Phrase, run: Phrase, after: str = "") -> None:
     elif run.size < 0.92 * last.size and rise < -0.08 * last.size:
         text = lowered(text.lstrip() if run.left - last.right < 0.15 * last.size else text, last.text)
     elif last.size < 0.92 * run.size and rise < -0.18 * run.size and len(last.text) < 5:  # a note's number
-        text = text if last.text in "$€£" else f" {text.lstrip()}"
+        text = text if last.text in CURRENCY_SIGNS else f" {text.lstrip()}"
         last.baseline, last.size, last.is_bold = run.baseline, run.size, run.is_bold
     else:
         if len(text) > len(last.text):

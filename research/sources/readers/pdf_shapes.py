@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from research.text.money import CURRENCY_SIGNS
+
 HYPHEN = "\ufffe"  # how PDFium marks a hyphen at the end of a line
-CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽])"
+CURRENCY = rf"(?:[A-Z]{{0,2}}\$|[{CURRENCY_SIGNS}])"
 YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?(?: ?(?:\(\w\)|\^\S+|\*))*")
 _FIGURE = re.compile(
     rf"[-+−–(<>~≥≤△▲ ]*{CURRENCY}?[-+−–( ]*(?:[.,]?\d[\d.,'’ ]*|[-–—−]+|[Nn]/?[AaMm]\.?)"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from research.sources.readers.grid import DATE, FIGURE, NOTHING, WORD, YEAR, Row, column_kinds, has_figures, kind
+from research.text.money import CURRENCY_SIGNS
 
 _FIELD = re.compile(
     r".*[:：]|.* (?:by|for|on|date|no\.?|number|name)|(?:company|name|title|subject|report|project|client|customer"
@@ -28,7 +29,7 @@ _DIMENSION = re.compile(
     r"(?:age|day|week|month|year|hour|minute|time|period|term|dose|size|quantity|level|grade|percentile)s?\b.*",
     re.IGNORECASE,
 )
-_UNIT = re.compile(r"[(\[].*[)\]]|[%$€£¥].{0,5}|USD|EUR|GBP|[kcm]?[gm]|t|[kMG]Wh?|°[CF]")
+_UNIT = re.compile(rf"[(\[].*[)\]]|[%{CURRENCY_SIGNS}].{{0,5}}|USD|EUR|GBP|[kcm]?[gm]|t|[kMG]Wh?|°[CF]")
 
 
 def are_pairs(rows: Sequence[Row], is_above_table: bool = False) -> bool:

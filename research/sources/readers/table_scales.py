@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from research.text.money import CURRENCY_SIGNS
+
 _CURRENCY = (
-    r"(?:[A-Z]{0,3}[$€£¥₹]|(?-i:USD|EUR|GBP|JPY|CHF|[CA][AU]D|CNY|RMB|INR|[SND][EOK]K|PLN|BRL|KRW|HKD)"
+    rf"(?:[A-Z]{{0,3}}[{CURRENCY_SIGNS}]|(?-i:USD|EUR|GBP|JPY|CHF|[CA][AU]D|CNY|RMB|INR|[SND][EOK]K|PLN|BRL|KRW|HKD)"
     r"|(?:U\.?S\.? )?dollars|euros?|pounds|yen)"
 )
 _SIZE = r"(?:(?:thousand|[mb]illion|trillion|lakh|crore)s?|M(?:io|rd)\.?|Tsd\.?|Millionen|Tausend|milliers|millones)"

@@ -4,10 +4,11 @@ import re
 from itertools import zip_longest
 
 from research.sources.readers.tables import table_paragraphs
+from research.text.money import CURRENCY_SIGNS
 
 _RULE = re.compile(r"[-=_+|:\s─━═┼]*")
 _GAP = re.compile(r"\S(?: {2,}|\t+| ?\| ?)\S")
-_AMOUNT = re.compile(r"[-−+($€£¥ ]*\d[\d.,]*[ %)]*|[-–—]|n/a")
+_AMOUNT = re.compile(rf"[-−+({CURRENCY_SIGNS} ]*\d[\d.,]*[ %)]*|[-–—]|n/a")
 _YEAR = re.compile(r"\b(?:(?:19|20)\d\d|[QH]\d)\b")
 
 

@@ -5,8 +5,11 @@ import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
+from research.text.money import CURRENCY_SIGNS
+
 _CURRENCY = (
-    r"[A-Z]{0,3}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|kr\.?|zł|Kč|Rs\.?|円|元"
+    rf"[A-Z]{{0,3}}[{CURRENCY_SIGNS}]"
+    r"|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|kr\.?|zł|Kč|Rs\.?|円|元"
 )
 _SCALES = {
     **dict.fromkeys(("k", "K", "thousand", "Tsd.", "千"), 3),

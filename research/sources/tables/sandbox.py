@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from research.sources.children import import_path
 from research.sources.tables.results import QueryFailed
 from research.sources.tables.table import Table
 
@@ -40,8 +41,7 @@ def run(sql: str, tables: list[Table], names: list[str], limits: Limits) -> dict
             (folder / f"{number}.csv").write_bytes(table.content)
         given = {table.name: {column.name: column.type for column in table.columns} for table in tables}
         (folder / "request").write_text(json.dumps({"sql": sql, "tables": given, "names": names} | limits._asdict()))
-        environment = {key: os.environ[key] for key in _NEEDED_TO_START if key in os.environ}
-        environment["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parents[3]), *sys.path[1:]])
+        environment = {key: os.environ[key] for key in _NEEDED_TO_START if key in os.environ} | import_path()
         command = (sys.executable, "-P", "-m", "research.sources.sql.engine")
         silent = subprocess.DEVNULL
         with subprocess.Popen(

@@ -31,6 +31,6 @@ def last_refresh(query: Query) -> Refreshed | None:
     if current.kind != Pass.Kind.REFRESH or current.status not in FINISHED or not query.report:
         return None
     own = query.revisions.filter(number__gt=current.base_revision, author=None).values_list("number", flat=True)
-    dead, progress = Citations(query, query.report.draft).unchecked, current.progress
-    is_whole = not (dead or progress.troubles) and progress.ending == "cap"
+    dead = Citations(query, query.report.draft).unchecked
+    is_whole = current.progress.is_whole and not dead
     return Refreshed(current.base_revision, own.last() or current.base_revision, dead, is_whole)

@@ -16,7 +16,7 @@ from research.sources.web.fetch import PROXY_REFUSED, ssl_context
 from research.sources.web.network import USER_AGENT, Network
 from research.sources.web.scope import Scope
 from research.text.messages import Message
-from research.text.words import printable
+from research.text.words import printable, printable_line
 
 TIMEOUT_SECONDS = 15
 RESULTS = 10
@@ -80,7 +80,7 @@ def make_hit(url: object, published: object = None, title: object = "", snippet:
 
 
 def _line(markup: object, longest: int) -> str:
-    return " ".join(printable(unescape(re.sub(r'</?\w+( class="[^"]*")?>', "", str(markup or "")))).split())[:longest]
+    return printable_line(unescape(re.sub(r'</?\w+( class="[^"]*")?>', "", str(markup or ""))))[:longest]
 
 
 def date_in(text: object) -> date | None:

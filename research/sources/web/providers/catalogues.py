@@ -10,7 +10,7 @@ from research.evidence.papers import Paper
 from research.sources.readers.markup import parse_xml
 from research.sources.reading import Unreadable
 from research.sources.web.providers import base
-from research.text.words import printable, terms
+from research.text.words import printable_line, terms
 
 _OPERATORS = re.compile(r"\b(?:site|filetype):\S+|\b(?:AND|OR|NOT|ANDNOT)\b")
 _LONGEST_WORD = 40
@@ -46,7 +46,7 @@ def text_of(element: etree._Element | None) -> str:
 
 
 def tidy(text: object) -> str:
-    return " ".join(printable(str(text or "")).split())
+    return printable_line(str(text or ""))
 
 
 def paper_hit(url: str, paper: Paper) -> base.Hit:
