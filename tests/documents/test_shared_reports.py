@@ -124,15 +124,18 @@ def test_the_owners_later_research_does_not_take_up_an_editors_question(
     fill(common, file("tender.md", "Our city asked five firms for heat pump bids."))
     report.collections.add(common)
     instruct(report.pk, "What are the heat pump bids?", outsider)
-    added, known = work(report).current_plan[-1].id, report.qa_pairs.count()
+    added = work(report).current_plan[-1].id
     assert report.qa_pairs.filter(section_id=added).exclude(facts=[]).exists()
     fill(collection, file("bids.md", f"Our city has heat pump bids. {SECRET}"))
     if later == "refresh":
         refresh(report.pk, owner)
     else:
         assert exclude_source(report.pk, report.sources.get(url="tender.md").pk, owner)
-    assert work(report).current_pass.status == "complete"
-    assert not report.qa_pairs.filter(section_id=added, number__gt=known).exclude(search=report.question).exists()
+    researched = set()
+    ended = work(report, until=lambda now: researched.update(i.section_id for i in now.current_pass.progress.inquiries))
+    assert ended.current_pass.status == "complete"
+    assert added not in researched
+    assert researched or later == "exclude"
 
 
 def test_someone_who_left_the_team_keeps_only_the_passages_even_once_it_is_deleted(collection, team, outsider):

@@ -129,7 +129,7 @@ def test_a_refresh_learns_of_a_retraction_and_keeps_quotes_when_the_copy_is_gone
 def refreshed_after(change):
     """Whether the paper has a new version, and the code of why it could not be checked."""
     research_pass = begin().current_pass
-    passage = look(research_pass, search("@openalex defrosting")).passages[0]
+    passage = look(research_pass, search("@openalex heat pumps")).passages[0]
     change()
     found = reread(research_pass, source=passage.source_id, quotes=[passage.quote(0, len(passage.text)).id])
     return found.successor != passage.source_id, code_of(research_pass.query.sources.first().dead)
