@@ -40,13 +40,6 @@ def with_peoples_work(report):
     return query, next(block for block in query.report.draft.blocks if block.locked)
 
 
-def test_a_report_that_is_cut_down_to_its_summary_is_not_said_to_await_its_plan(report, standins, signed_in):
-    scripted(standins, rewrite=lambda request: "## Summary\n" + conversing.rewrite(request).partition("\n")[2])
-    query = revised(report, "Cut this to 150 words")
-    page = signed_in.get(query.get_absolute_url()).text
-    assert "This report has no sections." in page and "No plan yet" not in page
-
-
 def test_a_cut_is_one_checked_revision_of_that_length_and_lists_all_that_it_left_out(report):
     query = revised(report, "Cut this to 150 words for the board")
     assert query.report.number == report.report.number + 1 and 135 <= words(query) <= 158

@@ -137,3 +137,10 @@ async def test_a_running_page_closes_at_once_when_its_session_ends(owner, client
     )
     assert (await socket.receive_output(5))["code"] == CLOSED_TO_READER
     await socket.disconnect()
+
+
+def test_a_report_whose_sections_were_all_cut_is_not_said_to_await_its_plan(signed_in, owner):
+    query = begin(owner)
+    assert "No plan yet" in page_of(signed_in, query).get_element_by_id("plan").text_content()
+    work(query).plans.create(sections=[])
+    assert "has no sections" in page_of(signed_in, query).get_element_by_id("plan").text_content()
