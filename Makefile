@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SHEETS := $(wildcard static/css/*.css)
+CSS := $(BIN)/css-beautify --indent-size 2 --end-with-newline
 
-.PHONY: run install test lint bench dump snapshots
+.PHONY: run install test lint format bench dump snapshots
 
 run: install
 	$(BIN)/redraft serve $(ARGS)
@@ -23,8 +25,15 @@ snapshots: .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djangofmt --check templates
+	for sheet in $(SHEETS); do $(CSS) $$sheet | diff -u $$sheet - || exit; done
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+format: .venv/installed-dev
+	$(BIN)/ruff format .
+	$(BIN)/djangofmt templates
+	$(CSS) --replace $(SHEETS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Redraft needs Python 3.11 to 3.14. Try: make run PYTHON=python3.12")'

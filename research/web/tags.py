@@ -61,6 +61,11 @@ def written_in(language: str) -> SafeString:
 
 
 @register.filter
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+@register.filter
 def depth_name(depth: str) -> str:
     return str(DEPTH_NAMES.get(depth, depth.capitalize()))
 

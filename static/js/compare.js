@@ -159,8 +159,8 @@
     current = Math.max(1, Math.min(all.length, number));
     all.forEach((row, place) => row.classList.toggle("current", place + 1 === current));
     const said = position.dataset.of.replace("{n}", current).replace("{count}", all.length);
-    position.firstChild.textContent = all.length ? said : position.dataset.none;
-    position.lastChild.textContent = all[current - 1]?.dataset.section ?? "";
+    position.firstElementChild.textContent = all.length ? said : position.dataset.none;
+    position.lastElementChild.textContent = all[current - 1]?.dataset.section ?? "";
     byId("previous-change").disabled = byId("next-change").disabled = !all.length;
     return all[current - 1];
   }

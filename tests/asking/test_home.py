@@ -10,6 +10,7 @@ from research.sources.web.scope import Scope
 from tests.api.conftest import Caller
 from tests.documents.conftest import file, read_all
 from tests.driving import begin, research, work
+from tests.markup import on_one_line
 
 pytestmark = pytest.mark.usefixtures("db", "standins")
 ASKED = {"question": "Should our city adopt heat pumps?", "depth": "quick", "web": "on"}
@@ -33,7 +34,7 @@ EVERYTHING = ASKED | {
 
 
 def checked_depth(page):
-    return re.search(r'name="depth" value="(\w+)" checked', page)[1]
+    return re.search(r'name="depth" value="(\w+)" checked', on_one_line(page))[1]
 
 
 def test_a_question_starts_a_run_and_opens_it(signed_in, owner):
@@ -184,6 +185,6 @@ def test_estimates_come_from_past_calls_to_the_same_model(signed_in, settings):
 def test_a_key_alone_shows_a_likely_cost_and_time_before_any_run(signed_in, settings):
     settings.OPENAI_BASE_URL = settings.REDRAFT_MODEL = ""
     page = signed_in.get("/")
-    assert re.search(r"About \d+ minutes and \$\d+\.\d\d · a first guess", page.text)
+    assert re.search(r"About \d+ minutes and \$\d+\.\d\d · a first guess", on_one_line(page.text))
     settings.REDRAFT_FAST_MODEL = "gpt-6.1-terra"
     assert signed_in.get("/").context["estimate"].cost > 1.5 * page.context["estimate"].cost

@@ -4,6 +4,7 @@ from research.engine.endpoints import configured_endpoints
 from research.llm.reaching import passing_cause
 from research.models import Installation
 from tests.driving import research
+from tests.markup import on_one_line
 from tests.standins.model import Refusal, Stream
 
 pytestmark = pytest.mark.usefixtures("db", "no_model_set")
@@ -118,7 +119,7 @@ def test_azures_target_uri_and_a_key_with_an_invisible_end_are_saved_as_meant(ad
 
 def test_the_page_shows_the_service_in_use_and_its_listed_prices(admin, typed):
     page = admin.post("/settings/", typed | {"base_url": "", "model": "", "new_key": "sk-ant-a"}, follow=True).text
-    assert "selected>Anthropic" in page
+    assert "selected>Anthropic" in on_one_line(page)
     assert page.count("is listed at $") == 2
 
 

@@ -12,6 +12,7 @@ from research.teams.links import create_link
 from tests.api.conftest import Caller
 from tests.driving import TITLE, research, work
 from tests.library.reports import listed, make_report, revise, url
+from tests.markup import on_one_line
 
 
 def test_an_editor_approves_and_the_first_approval_stands(signed_in, as_editor, as_viewer, report):
@@ -26,7 +27,7 @@ def test_the_approved_revision_stays_in_reach_and_later_ones_are_not_approved(si
     approve(report.latest, owner)
     revise(report, "Boilers cost little.")
     page = signed_in.get(report.get_absolute_url()).text
-    assert f'href="{url("revision", report, 1)}">Approved revision 1' in page
+    assert f'href="{url("revision", report, 1)}">Approved revision 1' in on_one_line(page)
     assert "Approved by" not in page
     assert "Revision 1 approved" in signed_in.get("/").text
 

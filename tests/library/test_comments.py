@@ -6,6 +6,7 @@ from research.teams.comments import add_comment, threads_of
 from research.web.live.parts import render_parts
 from tests.driving import research, work
 from tests.library.reports import make_report, revise, url
+from tests.markup import on_one_line
 
 
 @pytest.fixture
@@ -38,7 +39,7 @@ def test_a_comment_needs_a_sentence(signed_in, report):
 def test_a_comment_follows_its_sentence_when_it_is_moved_and_reworded(report, comment):
     revise(report, "Installers are very scarce in the north. Heat pumps work well in cold winters.")
     panel = pushed(report)
-    assert f'data-select="{comment.sentence_id}">Installers are very scarce in the north.' in panel
+    assert f'data-select="{comment.sentence_id}">Installers are very scarce in the north.' in on_one_line(panel)
     assert "It read differently" in panel
 
 

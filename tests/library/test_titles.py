@@ -11,6 +11,7 @@ from research.teams.approval import approve
 from research.teams.links import create_link
 from tests.driving import QUESTION, research
 from tests.library.reports import listed
+from tests.markup import on_one_line
 from tests.standins.replies import reply_to
 
 TITLE = "Warmth without chimneys"
@@ -30,7 +31,7 @@ def titled(owner):
 
 
 def heading(page):
-    return re.search(r'<h1 id="draft-title"[^>]*>(.*)</h1>', page.text)[1]
+    return re.search(r'<h1 id="draft-title"[^>]*>(.*)</h1>', on_one_line(page.text))[1]
 
 
 def test_its_page_and_its_link_show_the_title_and_the_question(signed_in, titled):

@@ -18,6 +18,7 @@ from research.teams.membership import remove_member
 from research.teams.sharing import share_with_member, share_with_team
 from research.teams.tokens import issue_token
 from tests.driving import TITLE, begin, research, work
+from tests.markup import on_one_line
 from tests.notifications.receivers import told
 from tests.teams.cast import client_of, new_team, new_user
 
@@ -83,7 +84,7 @@ def test_an_approval_tells_the_other_readers_once(shared, editor, outsider):
 def test_a_mention_reaches_only_readers_and_a_reply_the_thread(shared, owner, editor, viewer, outsider, signed_in):
     first = comment(shared, editor, "@viewer and @outsider@example.com, is this right?")
     assert told() == [("viewer", "comment.mentioned")]
-    assert "Told viewer@example.com<" in signed_in.get(shared.get_absolute_url()).text
+    assert "Told viewer@example.com<" in on_one_line(signed_in.get(shared.get_absolute_url()).text)
     Notification.objects.all().delete()
     reply(first, owner, "@editor yes")
     assert told() == [("editor", "comment.mentioned"), ("viewer", "comment.replied")]
@@ -127,7 +128,7 @@ def test_reading_leaves_unread_what_came_since(shared, owner, viewer):
         comment(shared, owner, text)
     browser, token = client_of(viewer), {"Authorization": f"Bearer {issue_token(viewer, 'test')}"}
     newest, oldest = browser.get("/api/v1/notifications", headers=token).json()
-    assert "<b>1<" in browser.post("/notifications/read/", {"up_to": oldest["id"]}).text
+    assert "<b>1<" in on_one_line(browser.post("/notifications/read/", {"up_to": oldest["id"]}).text)
     assert browser.get("/api/v1/notifications?unread=true", headers=token).json() == [newest]
 
 

@@ -14,6 +14,7 @@ from research.text.messages import code_of
 from research.tools import webcache
 from research.tools.rereading import reread
 from tests.driving import begin, research
+from tests.markup import on_one_line
 from tests.standins.catalogues import IN_THE_BODY, Catalogues, medline, work
 from tests.tools.conftest import look, opened, page, search, text_of
 
@@ -164,7 +165,7 @@ def test_with_no_key_research_goes_on_when_duckduckgo_blocks(standins):
 
 
 def test_the_person_asking_limits_where_queries_go(services, standins, signed_in, owner):
-    assert "DuckDuckGo, Wikipedia, arXiv" in signed_in.get("/").text
+    assert "DuckDuckGo, Wikipedia, arXiv" in on_one_line(signed_in.get("/").text)
     always_asking(standins, "@arxiv heat pumps")
     query = research(owner, sourcing=Sourcing(scope=Scope(providers=("wikipedia",))), questions=1)
     assert {search.provider for search in query.sent_searches.all()} == {"wikipedia"}

@@ -9,6 +9,7 @@ from research.drafts.draft import Block, Draft, Section, Sentence, State
 from research.models import Pass, Query
 from research.reports.history import add_revision
 from tests.driving import begin, research
+from tests.markup import on_one_line
 
 PUMPS = "Heat pumps cost 40% less to run than boilers in mild towns."
 GRID = "The grid needs new cables before the winter peak arrives."
@@ -41,7 +42,7 @@ def page(signed_in):
     def read(query, old, new):
         reply = signed_in.get(f"/reports/{query.pk}/compare/{old}/{new}/")
         assert reply.status_code == 200
-        return reply.text
+        return on_one_line(reply.text)
 
     return read
 
@@ -76,7 +77,7 @@ def test_a_rewrite_stands_beside_what_it_replaced_and_each_half_can_be_undone(hi
     html = page(
         history(draft(paragraph("a", PUMPS), paragraph("b", GRID)), draft(paragraph("c", "Nobody knows yet."))), 1, 2
     )
-    rewritten, removed = re.findall(r'class="d is-(rewritten|removed)" id="c(\d)"(.*?)</button> </p>', html, re.S)
+    rewritten, removed = re.findall(r'class="d is-(rewritten|removed)" id="c(\d)"(.*?)</button></p>', html, re.S)
     assert (rewritten[:2], removed[:2]) == (("rewritten", "1"), ("removed", "2"))
     assert f"<del>{PUMPS}</del>" in rewritten[2]
     assert "<ins>Nobody knows yet.</ins>" in rewritten[2]
@@ -144,7 +145,7 @@ def test_an_open_page_is_sent_longer_controls_for_the_same_pair(history, signed_
     url = f"/reports/{query.pk}/compare/1/2/?known=2"
     assert signed_in.get(url).status_code == 204
     add_revision(Query.objects.get(), draft(), "revise")
-    html = signed_in.get(url).text
+    html = on_one_line(signed_in.get(url).text)
     assert html.count('class="stop') == 3
     assert 'data-old="1" data-new="2"' in html
     assert "cmp-rows" not in html

@@ -20,6 +20,7 @@ from research.teams.links import create_link
 from research.text.languages import LANGUAGES
 from research.web.live.prose import STATE_NAMES
 from tests.driving import research
+from tests.markup import on_one_line
 from tests.processes import ROOT
 from tests.teams.cast import client_of, socket_of
 
@@ -64,7 +65,7 @@ def marked_texts():
 
 
 def page_of(response):
-    return html.fromstring(response.text)
+    return html.fromstring(on_one_line(response.text))
 
 
 @pytest.mark.parametrize("language", TRANSLATED)

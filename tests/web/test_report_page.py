@@ -57,7 +57,7 @@ def test_a_follow_up_does_not_bring_back_the_sections_that_had_no_evidence(signe
     instruct(query.pk, "How loud are they?", owner)
     page = page_of(signed_in, query)
     assert page.xpath("//article/section/@id")[:-1] == sections
-    assert page.xpath("//*[@id='plan']//*[@class='meta']/text()").count("Waiting") == 1
+    assert page.xpath("count(//*[@id='plan']//*[@class='meta'][normalize-space()='Waiting'])") == 1
 
 
 def test_a_section_that_had_no_evidence_can_be_researched_from_the_plan(signed_in, owner):

@@ -15,6 +15,7 @@ from research.sources.reading import Region
 from research.web.viewer import window
 from research.web.viewer.rows import grids_of
 from tests.documents.reading_room import PAPER, UNCITED, citation_path, cited_place, report_on, source_path
+from tests.markup import on_one_line
 from tests.sources.readers.containers import zipped
 
 
@@ -36,7 +37,7 @@ def test_a_recognised_quote_is_boxed_and_marked_as_recognised(report, signed_in)
     place = cited_place(report)
     regions = [Region(place.start, place.end, 2, (0.1, 0.2, 0.6, 0.25), is_recognised=True)]
     report.sources.update(packed_regions=StoredText.keep(pack(regions)))
-    page = signed_in.get(citation_path(report)).text
+    page = on_one_line(signed_in.get(citation_path(report)).text)
     assert 'x="10.0%" y="20.0%" width="50.0%" height="5.0%"' in page and "recognised by OCR" in page
     run = run_as_json(report)
     cited = next(sentence for sentence in run["sentences"] if "34%" in sentence["text"] and sentence["citations"])
