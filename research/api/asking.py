@@ -33,7 +33,7 @@ from research.runs.starting import (
 )
 from research.sources.web.providers import PROVIDERS
 from research.sources.web.regions import REGIONS
-from research.sources.web.scope import Scope, host_of, normalise_site
+from research.sources.web.scope import Scope, normalise_site, page_address
 from research.teams.house import outlines_of
 from research.text.languages import LANGUAGES
 
@@ -43,12 +43,6 @@ _OVERRIDES = {"questions", "at_once", "words", "short", "review_plan", "audience
 
 def _within(name: str, default: int | None = None) -> Any:
     return Field(default, ge=LIMITS[name][0], le=LIMITS[name][1])
-
-
-def _web_page(url: str) -> str:
-    if not host_of(url.strip()):
-        raise ValueError(f"“{url}” is not a web page. Write one like https://example.com/a.")
-    return url.strip()
 
 
 Site = Annotated[Text, AfterValidator(normalise_site)]
@@ -78,7 +72,7 @@ class Ask(Given):
     collections: list[UUID] = Field([], max_length=MOST_LISTED)
     reports: list[UUID] = Field([], max_length=MOST_LISTED, description="Finished reports to build on")
     outline: Number | None = Field(None, description="The id of one of your teams' outlines")
-    must_read: list[Annotated[Text, AfterValidator(_web_page)]] = Field([], max_length=MOST_LISTED)
+    must_read: list[Annotated[Text, AfterValidator(page_address)]] = Field([], max_length=MOST_LISTED)
     allow: list[Site] = Field([], max_length=MOST_LISTED, description="Only these sites")
     block: list[Site] = Field([], max_length=MOST_LISTED, description="Never these sites")
     providers: list[Literal[*PROVIDERS]] = Field([], description="Only these search providers")  # type: ignore[valid-type]

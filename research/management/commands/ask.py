@@ -31,7 +31,7 @@ from research.runs.starting import (
 from research.sources.stated_addresses import addresses_in
 from research.sources.web.providers import PROVIDERS
 from research.sources.web.regions import REGIONS
-from research.sources.web.scope import Scope, host_of, normalise_site
+from research.sources.web.scope import Scope, normalise_site, page_address
 from research.text.words import printable
 
 
@@ -64,7 +64,7 @@ class Command(RedraftCommand):
             "--read",
             action="append",
             default=[],
-            type=argument(_address),
+            type=argument(page_address),
             metavar="URL",
             help="a page to read",
         )
@@ -110,12 +110,6 @@ def _language(text: str) -> str:
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z]{2,8})?", code := text.strip().lower()):
         raise ValueError(f"“{text}” is not a language's code. Give one such as en, ja or pt-br.")
     return code
-
-
-def _address(text: str) -> str:
-    if not host_of(text.strip()):
-        raise ValueError(f"“{text}” is not a page's address. Write one like https://example.com/a.")
-    return text.strip()
 
 
 def _output_file(text: str) -> Path:

@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from importlib.metadata import version
 
 ROBOT_NAME = "Redraft"
-USER_AGENT = f"Mozilla/5.0 (compatible; {ROBOT_NAME}/0.1; self-hosted research assistant)"
+_PRODUCT = f"{ROBOT_NAME}/{version('redraft')}"
+USER_AGENT = f"Mozilla/5.0 (compatible; {_PRODUCT}; self-hosted research assistant)"
 _WANT_A_CONTACT = (".wikipedia.org", ".sec.gov")
 
 
@@ -24,7 +26,7 @@ class Network:
     def signed_agent(self) -> str:
         name = unicodedata.normalize("NFKD", self.contact.replace(self.email, "")).encode("ascii", "ignore").decode()
         signature = " ".join([*re.findall(r"[\w.&-]+", name), self.email])
-        return f"{ROBOT_NAME}/0.1 ({signature})" if self.email else USER_AGENT
+        return f"{_PRODUCT} ({signature})" if self.email else USER_AGENT
 
     def agent_for(self, host: str) -> str:
         """The contact goes only to those that ask for it."""

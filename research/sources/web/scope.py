@@ -43,6 +43,12 @@ def host_of(url: str) -> str:
     return parsed.raw_host.decode("ascii").lower().rstrip(".") if parsed.scheme in ("http", "https") else ""
 
 
+def page_address(text: str) -> str:
+    if not host_of(url := text.strip()):
+        raise ValueError(f"“{text}” is not a web page. Write one like https://example.com/a.")
+    return url
+
+
 def normalise_site(text: str) -> str:
     """Turns `https://www.Example.com/news`, `*.example.com` or `site:example.com` into `example.com`."""
     typed = text.strip().strip("\"'<>,;").lower().removeprefix("site:")

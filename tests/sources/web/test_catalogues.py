@@ -2,6 +2,7 @@
 
 import random
 from datetime import date, timedelta
+from importlib.metadata import version
 
 import pytest
 
@@ -108,7 +109,7 @@ def test_edgar_is_told_who_calls_and_which_form(services, site):
     assert (hit.title, hit.published) == ("Pump Co (PUMP), 10-K, 2024-12-31", date(2025, 3, 4))
     _, asked, headers = services.asked[0]
     assert asked == {"q": "Pump Co tariffs", "forms": "10-K"}
-    assert headers["User-Agent"] == "Redraft/0.1 (Cafe Ltd ops@library.example)"
+    assert headers["User-Agent"] == f"Redraft/{version('redraft')} (Cafe Ltd ops@library.example)"
     with pytest.raises(SearchFailed, match="REDRAFT_CONTACT"):
         ask("edgar", network=Network())
     assert len(services.asked) == 1
