@@ -12,7 +12,6 @@ from research.sources.readers.html import read_html
 from research.sources.web.fetch import Fetcher
 from research.text.languages import detect_language
 
-_ALLOCATIONS_A_COLLECTION = 20_000  # Python's 700 has the collector run thousands of times in one run
 _SWITCH_SECONDS = 0.001  # beside a busy thread, a transaction waits this long after each query; by default 5 ms
 
 
@@ -32,4 +31,3 @@ def preload(*, pages: bool, jobs: bool) -> None:
         read_html(b"<p>A first page makes the reader load its word lists.</p>")
         figures("12")  # too short to have a language, so the number words of all are compiled
     gc.freeze()  # what is loaded stays, and the collector need not walk it again
-    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
