@@ -1,3 +1,6 @@
+import gc
+from contextlib import nullcontext
+
 import pytest
 from django.core.cache import cache
 
@@ -9,13 +12,19 @@ from research.sources.web.search import new_gates
 from research.tools import rests, webcache
 from tests.standins.server import StandIns
 
-pytest_plugins = ["tests.processes", "tests.chromium", "tests.openid.provider"]
+pytest_plugins = ["tests.processes", "tests.chromium", "tests.finished", "tests.openid.provider"]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the modules and the tests stay to the end, so the collector need not walk them again and again
 
 
 @pytest.fixture
-def standins(settings):
+def standins(settings, request):
     """Stand-in services with next to no latency, and this process's settings pointed at them."""
-    with StandIns(speed=10_000) as server:
+    is_lasting = "researched" in request.fixturenames
+    with nullcontext(request.getfixturevalue("lasting_standins")) if is_lasting else StandIns() as server:
+        server.reset(speed=10_000)
         for name, value in server.environment.items():
             setattr(settings, name, (value,) if isinstance(getattr(settings, name), tuple) else value)
         yield server

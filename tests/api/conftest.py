@@ -3,7 +3,6 @@ from django.test import Client
 
 from research.models import Membership, Team, User
 from research.teams.tokens import issue_token
-from tests.driving import research
 
 
 class Caller:
@@ -27,8 +26,8 @@ def api(standins, owner):
 
 
 @pytest.fixture
-def finished(standins, owner):
-    return research(owner)
+def finished(researched, owner):
+    return researched(owner)
 
 
 @pytest.fixture

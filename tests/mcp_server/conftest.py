@@ -1,6 +1,5 @@
 import pytest
 
-from tests.driving import research
 from tests.mcp_server.assistant import Assistant
 
 
@@ -10,5 +9,5 @@ def assistant(standins, owner):
 
 
 @pytest.fixture
-def finished(standins, owner):
-    return research(owner, questions=1, words=300)
+def finished(researched, owner):
+    return researched(owner, questions=1, words=300)

@@ -12,7 +12,7 @@ from research.runs import control
 from research.runs.steering.edits import edit_paragraph
 from research.runs.steering.follow_ups import refresh
 from research.teams.tokens import issue_token
-from tests.driving import QUESTION, begin, research, work
+from tests.driving import QUESTION, begin, work
 from tests.notifications.receivers import told
 from tests.notifications.test_webhooks import at_once
 from tests.processes import wait_for
@@ -22,8 +22,8 @@ from tests.teams.cast import client_of
 
 
 @pytest.fixture
-def report(owner, standins):
-    query = research(owner)
+def report(owner, researched):
+    query = researched(owner)
     query.notifications.all().delete()
     return query
 

@@ -26,9 +26,12 @@ class StandIns(ThreadingHTTPServer):
 
     def __init__(self, port=0, speed=1.0):
         super().__init__(("127.0.0.1", port), Handler)
-        self.model, self.web = Model(speed), Web(speed)
+        self.reset(speed)
         self.host = f"127.0.0.1:{self.server_port}"
         self.url = f"http://{self.host}"
+
+    def reset(self, speed):
+        self.model, self.web = Model(speed), Web(speed)
 
     def set_speed(self, speed):
         self.model.speed = self.web.speed = speed

@@ -1,6 +1,5 @@
 import pytest
 
-from tests.driving import research
 from tests.standins import replies
 
 
@@ -12,5 +11,5 @@ def steady_judge(monkeypatch):
 
 
 @pytest.fixture
-def report(owner, standins):
-    return research(owner, questions=3)
+def report(owner, researched):
+    return researched(owner, questions=3)

@@ -24,8 +24,8 @@ from tests.teams.cast import client_of
 
 
 @pytest.fixture
-def earlier(owner, standins):
-    return research(owner, questions=3)
+def earlier(owner, researched):
+    return researched(owner, questions=3)
 
 
 def built_on(earlier, owner):

@@ -17,7 +17,7 @@ from research.teams.invitations import invite
 from research.teams.links import create_link
 from research.teams.sharing import share_with_team
 from research.teams.tokens import issue_token
-from tests.driving import research, work
+from tests.driving import work
 from tests.teams.cast import client_of, new_team, new_user
 from tests.web.access_rules import HOLDER, QUERY_STRINGS
 
@@ -75,13 +75,13 @@ class World:
         return response
 
 
-def make_world(owner, outsider):
+def make_world(owner, outsider, researched):
     keep_bytes(DIGEST, BytesIO(b""))
     people = {"owner": owner, "outsider": outsider, "admin": new_user("admin", is_admin=True)}
     people |= {role: new_user(role) for role in ("editor", "viewer")}
     team, query = (
         new_team(owner, editor=people["editor"], viewer=people["viewer"]),
-        research(owner, QUESTION, questions=1, words=300),
+        researched(owner, question=QUESTION, questions=1, words=300),
     )
     return World(people, team_values(owner, team) | report_values(owner, team, query))
 

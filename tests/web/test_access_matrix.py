@@ -35,9 +35,9 @@ MISSING = {"query_id": uuid4(), "collection_id": uuid4(), "team_id": 0, "token_i
 
 
 @pytest.fixture
-def world(owner, outsider, standins, monkeypatch):
+def world(owner, outsider, researched, monkeypatch):
     monkeypatch.setattr("research.web.viewer.views.draw_page", lambda original, page: b"")
-    return make_world(owner, outsider)
+    return make_world(owner, outsider, researched)
 
 
 def routes_in(patterns, prefix=""):

@@ -19,7 +19,6 @@ from research.models import Query
 from research.teams.links import create_link
 from research.text.languages import LANGUAGES
 from research.web.live.prose import STATE_NAMES
-from tests.driving import research
 from tests.markup import on_one_line
 from tests.processes import ROOT
 from tests.teams.cast import client_of, socket_of
@@ -118,8 +117,8 @@ def test_the_switch_overrides_the_browser_with_no_account_and_ignores_nonsense(c
     assert page_of(client.get("/accounts/login/", headers={"Accept-Language": "en"})).get("lang") == "ja"
 
 
-def test_dates_depths_and_regions_are_in_the_readers_language(signed_in, owner, standins):
-    research(owner, questions=1, words=300)
+def test_dates_depths_and_regions_are_in_the_readers_language(signed_in, owner, researched):
+    researched(owner, questions=1, words=300)
     Query.objects.update(updated=datetime(2020, 3, 4, 5, 6, tzinfo=UTC))
     for headers, wanted in (
         (JAPANESE, ("2020年3月4日", "2020年3月4日 05:06", "クイック", "ドイツ")),
@@ -130,16 +129,16 @@ def test_dates_depths_and_regions_are_in_the_readers_language(signed_in, owner, 
         assert (time.text, time.get("title"), depth, page.xpath("//*[@name='region']/*[@value='de']")[0].text) == wanted
 
 
-def test_a_date_inside_a_sentence_follows_the_language_too(signed_in, owner, standins):
-    query = research(owner, questions=1, words=300)
+def test_a_date_inside_a_sentence_follows_the_language_too(signed_in, owner, researched):
+    query = researched(owner, questions=1, words=300)
     query.sources.update(read_at=datetime(2020, 3, 4, 5, 6, tzinfo=UTC))
     url = f"{query.get_absolute_url()}sources/{query.sources.exclude(text=None).first().pk}/"
     assert "2020年3月4日 05:06 UTCに読み込んだ時点" in page_of(signed_in.get(url, headers=JAPANESE)).text_content()
     assert "as it was read on 4 Mar 2020, 05:06 UTC." in page_of(signed_in.get(url)).text_content()
 
 
-def test_a_reports_pages_have_no_english_controls(signed_in, owner, standins):
-    url = research(owner, questions=1, words=300).get_absolute_url()
+def test_a_reports_pages_have_no_english_controls(signed_in, owner, researched):
+    url = researched(owner, questions=1, words=300).get_absolute_url()
     for path in ("", "compare/1/2/", "sources/", "review/", "sharing/", "export/"):
         controls = page_of(signed_in.get(url + path, headers=JAPANESE)).xpath("//button[not(@lang)]|//label|//dt")
         english = [text for control in controls for text in control.xpath("text()") if re.search("[a-z]{3}", text)]
@@ -147,8 +146,8 @@ def test_a_reports_pages_have_no_english_controls(signed_in, owner, standins):
 
 
 @pytest.mark.django_db(transaction=True)
-async def test_readers_of_one_role_are_each_pushed_their_own_language(owner, standins):
-    query = research(owner, questions=1, words=300)
+async def test_readers_of_one_role_are_each_pushed_their_own_language(owner, researched):
+    query = researched(owner, questions=1, words=300)
     for user, url in ((owner, query.get_absolute_url()), (None, create_link(query).get_absolute_url())):
         client, sockets = await sync_to_async(client_of)(user), {}
         for language in ("ja", "en"):

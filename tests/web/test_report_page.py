@@ -51,8 +51,8 @@ def test_every_tab_counts_what_the_review_lists_and_doubts_come_first(signed_in,
         assert page_of(signed_in, query, tail).xpath("//*[@id='report-tabs']//span/text()") == ["3"]
 
 
-def test_a_follow_up_does_not_bring_back_the_sections_that_had_no_evidence(signed_in, owner):
-    query = research(owner)
+def test_a_follow_up_does_not_bring_back_the_sections_that_had_no_evidence(signed_in, owner, researched):
+    query = researched(owner)
     sections = page_of(signed_in, query).xpath("//article/section/@id")
     instruct(query.pk, "How loud are they?", owner)
     page = page_of(signed_in, query)
@@ -60,8 +60,8 @@ def test_a_follow_up_does_not_bring_back_the_sections_that_had_no_evidence(signe
     assert page.xpath("count(//*[@id='plan']//*[@class='meta'][normalize-space()='Waiting'])") == 1
 
 
-def test_a_section_that_had_no_evidence_can_be_researched_from_the_plan(signed_in, owner):
-    query = research(owner)
+def test_a_section_that_had_no_evidence_can_be_researched_from_the_plan(signed_in, owner, researched):
+    query = researched(owner)
     button = page_of(signed_in, query).xpath("//*[@id='plan']//button")[0]
     signed_in.post(button.get("hx-post"))
     section = work(query).report.draft.section(button.get("id").removeprefix("research-"))
@@ -74,8 +74,8 @@ def test_a_link_shows_the_short_answer_with_the_report_and_with_no_other_revisio
     assert [f"<b>{query.answer}</b>" in page for page in shown] == [True, False]
 
 
-def test_a_page_that_was_read_in_two_versions_is_one_source(signed_in, owner):
-    query = research(owner)
+def test_a_page_that_was_read_in_two_versions_is_one_source(signed_in, owner, researched):
+    query = researched(owner)
     before = page_of(signed_in, query, "sources/").xpath("//main//li/@id")
     for row in (before[0], before[-1]):
         old = query.sources.get(pk=row.removeprefix("source-"))
@@ -92,16 +92,16 @@ def test_a_paused_run_shows_what_it_has_found_and_no_work_in_hand(signed_in, own
     assert activity.find_class("asked") and not activity.find_class("task")
 
 
-def test_an_earlier_revision_leads_to_what_it_changed(signed_in, owner):
-    query = research(owner)
+def test_an_earlier_revision_leads_to_what_it_changed(signed_in, owner, researched):
+    query = researched(owner)
     links = page_of(signed_in, query, "revisions/2/").xpath("//*[@id='notices']//@href")
     assert f"{query.get_absolute_url()}compare/1/2/" in links
 
 
 @pytest.mark.parametrize(("address", "is_warned"), [("http://127.0.0.1:8000", True), ("http://example.com", False)])
-def test_a_link_that_no_other_computer_can_open_says_so(signed_in, owner, settings, address, is_warned):
+def test_a_link_that_no_other_computer_can_open_says_so(signed_in, owner, settings, address, is_warned, researched):
     settings.REDRAFT_URL = address
-    query, team = research(owner), new_team(owner)
+    query, team = researched(owner), new_team(owner)
     create_link(query)
     invited = {"email": new_user("editor").email, "role": "editor"}
     replies = (

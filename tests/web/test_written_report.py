@@ -11,7 +11,6 @@ from research.engine.status import locked
 from research.models import Query
 from research.reports.history import add_revision
 from research.web.live.doubtful import count_to_review
-from tests.driving import research
 from tests.library.reports import url
 from tests.text.replies import STEPS, TABLE, checked
 
@@ -30,9 +29,9 @@ def rewrite(query, text=f"{PROSE}\n{STEPS}\n{TABLE}"):
 
 
 @pytest.fixture
-def query(standins, owner, client):
+def query(researched, owner, client):
     client.force_login(owner)
-    return rewrite(research(owner))
+    return rewrite(researched(owner))
 
 
 def page(client, address):
