@@ -5,12 +5,13 @@ import sqlite3
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import lru_cache
 from pathlib import Path
 
 from filelock import FileLock
 
 from research.sources.copies import fingerprint_if_long
-from research.sources.entries import Document, Entry, entry_of
+from research.sources.entries import Document, Entry, Passage, entry_of
 from research.sources.index_rows import SCHEMA, VERSION, delete, store
 from research.sources.passages import Span, cut_passages, passages_of
 from research.sources.postings import holders_of
@@ -20,6 +21,7 @@ from research.text.search_words import words_sought
 __all__ = ["Document", "Found", "Index", "MemoryIndex", "rank"]
 
 _BATCH_CHARACTERS = 1_000_000
+_LONGEST_KEPT = 50_000  # characters
 _LOCK_SECONDS = 120
 
 
@@ -97,7 +99,7 @@ class MemoryIndex:
 
     def add(self, documents: Iterable[Document]) -> None:
         for document in documents:
-            store(self._database, entry_of(document, passages_of(document.text)))
+            store(self._database, _page_entry(document))
 
     def search(self, query: str, limit: int, among: Sequence[int] | None = None) -> list[Found]:
         return best_passages(self._database, query, limit, among)
@@ -110,6 +112,20 @@ def rank(query: str, documents: Iterable[Document], limit: int) -> list[Found]:
     with closing(MemoryIndex()) as index:
         index.add(documents)
         return index.search(query, limit)
+
+
+def _page_entry(page: Document) -> Entry:
+    if len(page.text) > _LONGEST_KEPT:
+        return entry_of(page, passages_of(page.text))
+    entry, passages = _kept_entry(page._replace(id=0, page_starts=tuple(page.page_starts)))
+    return entry._replace(id=page.id, passages=iter(passages))
+
+
+@lru_cache(maxsize=128)
+def _kept_entry(page: Document) -> tuple[Entry, tuple[Passage, ...]]:
+    """Each question of a follow-up ranks the report's earlier pages again."""
+    entry = entry_of(page, passages_of(page.text))
+    return entry, tuple(entry.passages)
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Entry]]:
