@@ -10,6 +10,7 @@ from research.llm.client import client_for
 from research.models import User
 from research.sources.web.search import new_gates
 from research.tools import rests, webcache
+from tests.standins.remembering import remember_pages
 from tests.standins.server import StandIns
 
 pytest_plugins = ["tests.processes", "tests.chromium", "tests.finished", "tests.openid.provider"]
@@ -20,8 +21,9 @@ def pytest_collection_finish():
 
 
 @pytest.fixture
-def standins(settings, request):
+def standins(settings, request, monkeypatch):
     """Stand-in services with next to no latency, and this process's settings pointed at them."""
+    remember_pages(monkeypatch)
     is_lasting = "researched" in request.fixturenames
     with nullcontext(request.getfixturevalue("lasting_standins")) if is_lasting else StandIns() as server:
         server.reset(speed=10_000)

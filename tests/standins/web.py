@@ -6,6 +6,7 @@ import random
 import re
 import time
 from datetime import date, timedelta
+from functools import lru_cache
 from html import escape
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
@@ -101,6 +102,7 @@ class Slots:
         return title[0].upper() + title[1:], f"{self['place']} {self['paper']}", published
 
 
+@lru_cache(maxsize=1024)
 def article(path):
     slots = Slots(path)
     title, publisher, published = slots.front_matter()
