@@ -9,10 +9,20 @@ from contextlib import closing
 from pathlib import Path
 
 import django
+import pytest
 from django.conf import global_settings, settings
 
 ROOT = Path(__file__).parents[2]
 DUMPS = Path(__file__).parent / "dumps"
+PRESENT = DUMPS / tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+
+
+def slow_while_present():
+    """The dumps, for a test that in this version's dump would only try again what the tests of that feature do."""
+    return [
+        pytest.param(dump, id=dump.name, marks=[pytest.mark.slow] * (dump == PRESENT))
+        for dump in sorted(DUMPS.iterdir())
+    ]
 
 
 def as_sql(database):
@@ -47,7 +57,7 @@ def write_dump(folder):
     prepare_database()
     facts = furnish()
     shutil.rmtree(folder, ignore_errors=True)
-    for part in ("uploads", "indexes"):
+    for part in ("uploads", "indexes", "originals"):
         locks = shutil.ignore_patterns("*.updating", "*.lock", "*-shm")
         shutil.copytree(settings.DATA_DIR / part, folder / "files" / part, ignore=locks)
     with closing(sqlite3.connect(settings.DATA_DIR / "redraft.sqlite3")) as database:
@@ -61,6 +71,5 @@ if __name__ == "__main__":
     settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS  # as the product has them
     settings.ALLOWED_HOSTS.append("testserver")
     django.setup()
-    target = DUMPS / tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
-    write_dump(target)
-    print(f"Wrote {target.relative_to(ROOT)}")
+    write_dump(PRESENT)
+    print(f"Wrote {PRESENT.relative_to(ROOT)}")

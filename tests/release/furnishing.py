@@ -1,7 +1,6 @@
 """Fills an empty installation as people would, against the stand-ins."""
 
 from django.conf import settings
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from research.engine import uploads
 from research.models import Installation, Job, Query, User
@@ -9,6 +8,8 @@ from research.teams import invitations, membership
 from tests.api.conftest import Caller
 from tests.driving import work
 from tests.processes import PASSWORD
+from tests.release.asking import begin, upload
+from tests.release.equipping import equip
 from tests.standins import web
 from tests.standins.server import StandIns
 
@@ -17,7 +18,6 @@ NOTES = """# 地熱 notes on heat pumps
 The borehole's heat pumps deliver 42 kilowatts of heat to the old city library all winter.
 """
 BRIEF = "Our city heats 120 public buildings with gas. Should it adopt heat pumps?"
-SMALL = {"depth": "quick", "words": 300}
 
 
 def furnish():
@@ -29,13 +29,14 @@ def furnish():
         Installation.objects.update(input_price="0.25", output_price="2")
         owner, editor, team = _people()
         collection = owner("post", "/collections", {"name": "Notes", "team_id": team})["id"]
-        _upload(owner, collection, "notes.md", NOTES)
+        upload(owner, collection, "notes.md", NOTES.encode())
         uploads.read_one()
         runs = {"finished": _finished(owner, collection), "short": _short(owner), "paused": _paused(owner)}
         link = _review(owner, editor, f"/queries/{runs['finished']}", team)
-        _upload(owner, collection, "waiting.md", "A second borehole is planned for the swimming baths.\n")
+        runs["built_on"], paths = equip(standins, owner, editor, team, runs["finished"])
+        upload(owner, collection, "waiting.md", b"A second borehole is planned for the swimming baths.\n")
     held = {"token": owner.token, "link": link, "collection": collection, "runs": runs}
-    return held | {"shown": shown(owner, runs)}
+    return held | {"shown": shown(owner, runs), "replies": {path: owner("get", path) for path in paths}}
 
 
 def shown(api, runs):
@@ -62,27 +63,18 @@ def _people():
     return Caller(owner), Caller(editor), team.pk
 
 
-def _upload(api, collection, name, text):
-    file = SimpleUploadedFile(name, text.encode())
-    assert api.client.post(f"/api/v1/collections/{collection}/files", {"files": [file]}).status_code == 201
-
-
-def _begin(api, question, **options):
-    return Query.objects.get(pk=api("post", "/queries", SMALL | {"question": question} | options)["id"])
-
-
 def _finished(api, collection):
-    query = work(_begin(api, BRIEF, questions=2, collections=[collection]))
+    query = work(begin(api, BRIEF, questions=2, collections=[collection], web=True))
     api("post", f"/queries/{query.pk}/steer", {"instruction": "What do heat pumps cost to run?"})
     return str(work(query).pk)
 
 
 def _short(api):
-    return str(work(_begin(api, "Where did auditors lease pumps?", questions=1, short=True)).pk)
+    return str(work(begin(api, "Where did auditors lease pumps?", questions=1, short=True)).pk)
 
 
 def _paused(api):
-    """With one answer in the draft, and another between its variants and their merge."""
+    """With one answer in the draft, and another between its variants and their merge. An instruction waits."""
 
     def is_mid_way(query):
         jobs = Job.objects.filter(research_pass__query=query)
@@ -91,8 +83,9 @@ def _paused(api):
         return query.revisions.filter(kind="revise").exists() and half_answered.exists()
 
     evolve = {"answer": {"variants": 2, "rounds": 1}}
-    query = work(_begin(api, "Are trams worth it?", questions=2, at_once=1, evolve=evolve), until=is_mid_way)
+    query = work(begin(api, "Are trams worth it?", questions=2, at_once=1, evolve=evolve), until=is_mid_way)
     api("post", f"/queries/{query.pk}/pause")
+    api("post", f"/queries/{query.pk}/steer", {"instruction": "Mind the noise."})
     return str(query.pk)
 
 

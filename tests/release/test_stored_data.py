@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import docx
 import pytest
+from allauth.socialaccount.models import SocialAccount
 from django.apps import apps
 from django.conf import global_settings
 from django.core.management import call_command
@@ -15,24 +16,16 @@ from pypdf import PdfReader
 
 from research.engine import uploads
 from research.exports.formats import REFERENCE_FORMATS
-from research.models import Collection, Query, User
+from research.models import Collection, Heartbeat, Query, Source, Upload, User
 from research.reports.exporting import EXPORT_FORMATS
 from tests.documents.searching import search_collections
 from tests.driving import work
 from tests.operations.wholeness import flaws_of
 from tests.processes import PASSWORD
-from tests.release.furnishing import shown
+from tests.release.dumping import DUMPS, PRESENT
+from tests.release.opening import as_told
 
 CURE = "A released migration was changed. Put it back, and add a new one. Before a release, run `make dump`."
-
-
-def within(old, new):
-    """`new`, without the fields that were added since `old`."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        return {name: within(old[name], value) for name, value in new.items() if name in old}
-    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        return list(map(within, old, new))
-    return new
 
 
 def letters(text):
@@ -58,8 +51,23 @@ def test_the_migrations_match_the_models_and_lead_there_from_every_release(facts
     connection.check_constraints()
 
 
+@pytest.mark.parametrize("facts", list(DUMPS.glob(PRESENT.name)), indirect=True, ids=lambda dump: dump.name)
+def test_this_version_s_dump_has_a_row_of_every_kind(facts):
+    """A new model needs rows from `equipping.py`, in the dump of a new version. A heartbeat ends with its worker."""
+    models = {*apps.get_app_config("research").get_models(include_auto_created=True), SocialAccount} - {Heartbeat}
+    assert [model.__name__ for model in models if not model._base_manager.exists()] == []
+    assert set(Source.objects.values_list("kind", flat=True)) == set(Source.Kind.values)
+
+
+def test_the_files_that_were_kept_can_be_downloaded(facts, api):
+    for upload in Upload.objects.filter(state=Upload.State.READY):
+        reply = api.send("get", f"/collections/{upload.collection_id}/files/{upload.pk}/original")
+        assert reply.status_code == (200 if upload.readers_version else 404), upload.name
+
+
 def test_every_run_reads_as_it_did(facts, api):
-    assert within(facts["shown"], shown(api, facts["runs"])) == facts["shown"]
+    then, now = as_told(facts, api)
+    assert now == then
     assert {run["status"] for run in facts["shown"].values()} == {"complete", "paused"}
     assert facts["shown"]["short"]["answer"]
 
@@ -80,7 +88,7 @@ def test_every_revision_opens_and_compares(facts, api, client):
         assert letters(cited["citations"][0]["quote"])[:15] in letters(evidence)
 
 
-@pytest.mark.parametrize(("format", "start"), [("bib", b"@misc{"), ("ris", b"TY  - ")])
+@pytest.mark.parametrize(("format", "start"), [("bib", b"@"), ("ris", b"TY  - ")])
 def test_every_run_exports_its_references(facts, api, format, start):
     for name, query_id in facts["runs"].items():
         wanted = f"format={format}&revision={facts['shown'][name]['revisions'][-1]['number']}"

@@ -7,9 +7,13 @@ from django.utils import timezone
 
 from research.engine import leases
 from research.engine.sweeper import sweep
+from research.method import current_version
 from research.models import Job, Query, Status
 from tests.driving import work
 from tests.operations.wholeness import flaws_of
+from tests.release.dumping import slow_while_present
+
+pytestmark = pytest.mark.parametrize("facts", slow_while_present(), indirect=True)
 
 
 @pytest.fixture
@@ -69,6 +73,7 @@ def test_a_run_that_failed_in_its_research_resumes(query, api, standins):
 def test_a_run_that_failed_to_plan_resumes(query, api):
     back_to_the_plan(query)
     query.plans.all().delete()
+    query.current_pass.jobs.filter(method=current_version()).delete()  # done, so without the inputs for another try
     query.current_pass.jobs.update(state=Job.State.FAILED, result=None, input_tokens=0, output_tokens=0)
     leave(query, Status.FAILED, error="The reply was no plan.", input_tokens=0, output_tokens=0)
     api("post", f"/queries/{query.pk}/resume")
