@@ -140,6 +140,20 @@ def test_a_finished_run_opens_on_its_first_draft_beside_its_report(history, sign
     assert signed_in.get(f"/reports/{query.pk}/compare/").url.endswith("/compare/1/3/")
 
 
+@pytest.mark.parametrize(("kinds", "pair"), [("edit lock check", "2/5"), ("report lock", "1/4")])
+def test_opens_before_the_last_change_of_words_whatever_was_locked_or_checked_since(history, signed_in, kinds, pair):
+    query = history(draft(), draft())
+    for kind in kinds.split():
+        add_revision(Query.objects.get(), draft(), kind)
+    assert signed_in.get(f"/reports/{query.pk}/compare/").url.endswith(f"/compare/{pair}/")
+
+
+def test_a_refresh_that_wrote_nothing_does_not_open_on_one_revision_twice(history, signed_in):
+    query = history(draft(), draft(), draft())
+    query.passes.update(base_revision=3)
+    assert signed_in.get(f"/reports/{query.pk}/compare/").url.endswith("/compare/2/3/")
+
+
 def test_an_open_page_is_sent_longer_controls_for_the_same_pair(history, signed_in):
     query = history(draft(), draft())
     url = f"/reports/{query.pk}/compare/1/2/?known=2"

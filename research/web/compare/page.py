@@ -4,9 +4,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from research.access import Access
+from research.models import DraftRevision, Query
 from research.web.compare.pair import Pair
 from research.web.compare.scrubber import Scrubber
 from research.web.guards import report_view
+
+Kind = DraftRevision.Kind
 
 
 @report_view()
@@ -15,11 +18,17 @@ def latest(request: HttpRequest, access: Access) -> HttpResponse:
     query = access.query
     if query.latest is None:
         return render(request, "compare/empty.html", {"access": access, "query": query, "tab": "compare"})
-    new, base = query.latest.number, query.current_pass.base_revision
-    if not base and query.latest.kind == query.latest.Kind.REPORT:
-        base = 1  # a report mostly has the words of the revision before it
-    old = base if base and not (query.latest.author_id or query.current_pass.converses) else max(1, new - 1)
-    return redirect("compare", query.pk, old, new)
+    return redirect("compare", query.pk, _before_last_change(query), query.latest.number)
+
+
+def _before_last_change(query: Query) -> int:
+    """Locks, checks and questions since then changed no word, so they are looked past."""
+    reworded = query.revisions.exclude(kind__in=(Kind.LOCK, Kind.CHECK)).only("query", "number", "kind", "author")
+    last, run = reworded.latest("number"), query.current_pass
+    if run.base_revision and run.base_revision < last.number and not (last.author_id or run.converses):
+        return run.base_revision
+    # A report mostly has the words of the revision before it.
+    return 1 if last.kind == Kind.REPORT else max(1, last.number - 1)
 
 
 @report_view()
