@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SHEETS := $(wildcard static/css/*.css)
-CSS := $(BIN)/css-beautify --indent-size 2 --end-with-newline
+CSS := $(BIN)/css-beautify --indent-size 2 --space-around-combinator --end-with-newline
 
 .PHONY: run install test lint format bench dump snapshots
 

@@ -29,7 +29,7 @@ def disk_is_full(request: HttpRequest) -> HttpResponse:
 
 
 def too_large(request: HttpRequest) -> HttpResponse:
-    cure = _("Send less at once. Long material goes into a collection, under Documents.")
+    cure = _("Send less at once. Put long material into a collection, under Documents.")
     return refuse(request, 413, _("The request is too large"), cure)
 
 

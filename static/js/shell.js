@@ -11,7 +11,11 @@ function showToast(text, lasting = false) {
 }
 
 function closeMenus(except) {
-  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu === except;
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (menu === except) continue;
+    if (menu.contains(document.activeElement)) menu.querySelector("summary").focus(); // or the keyboard loses its place
+    menu.open = false;
+  }
 }
 
 // A refusal that is meant for the reader comes as plain text.
@@ -28,7 +32,9 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
 });
 document.addEventListener("htmx:sendError", () => showToast(toast.dataset.offline));
 document.addEventListener("htmx:afterSwap", ({ detail }) => {
-  if (detail.target === dialog && !dialog.open) dialog.showModal();
+  if (detail.target !== dialog || dialog.open) return;
+  closeMenus();
+  dialog.showModal();
 });
 dialog.addEventListener("close", () => document.body.append(toast));
 document.addEventListener("done", () => {

@@ -14,6 +14,7 @@ from tests.standins.web import article
 MARKUP = (
     '<img src=x onerror="window.planted=1"><script>window.planted=1</script><b hx-get="/planted" hx-trigger="load">'
 )
+FINISHED = "from tests.library.reports import make_report\nprint(make_report(User.objects.get()).get_absolute_url())"
 
 
 @pytest.fixture
@@ -210,3 +211,16 @@ def test_a_page_that_was_signed_out_says_so_and_keeps_what_was_typed(site, visit
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator("dialog #toast")).to_contain_text("signed out")
     expect(page.locator("#paragraph")).to_have_value("An hour of work.")
+
+
+def test_a_dialog_from_a_menu_gives_the_focus_back_to_that_menu(site, visit):
+    page = visit()
+    page.goto(site.script(FINISHED))
+    menu = page.locator("#report-menu summary")
+    menu.press("Enter")
+    page.locator("#watch").press("Enter")
+    page.locator("#watch-submit").press("Enter")
+    expect(page.locator("#watch")).to_contain_text("Watched")
+    expect(page.locator("#watch button")).to_have_count(0)
+    page.keyboard.press("Escape")
+    expect(menu).to_be_focused()
