@@ -117,7 +117,7 @@ def migrated_database():
     """Migrating takes seconds, so installations start from a copy. Those of the wheel and of old dumps do not."""
     folder = Path(tempfile.mkdtemp(prefix="redraft-migrated-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    command = [sys.executable, ROOT / "manage.py", "migrate"]
+    command = [sys.executable, ROOT / "manage.py", "migrate", "--skip-checks"]
     subprocess.run(command, env=environment_for(folder), capture_output=True, check=True)
     return folder / "redraft.sqlite3"
 
