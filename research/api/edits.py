@@ -71,7 +71,7 @@ def check_again(request: Call, query_id: UUID, sentence_id: str) -> Any:
 
 @router.post("/queries/{query_id}/sources/{source_id}/exclude", response=answers(RunSummary))
 def exclude_source(request: Call, query_id: UUID, source_id: int) -> Any:
-    """The sentences that rested on it are researched again."""
+    """The sentences that rested on it lose that evidence. Their sections get new questions, where allowed."""
     doubts.exclude_source(query_id, source_id, request.auth)
     return summary(query_id, request.auth)
 

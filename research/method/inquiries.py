@@ -78,7 +78,7 @@ def surviving_failure(run: Run, inquiry: Inquiry) -> Iterator[None]:
         is_last_hope = run.progress.barren + 1 >= min(BARREN_LIMIT, run.questions)
         if inquiry.is_hampered:  # another's searches may have got through before a provider blocked
             is_last_hope &= not any(other.question for other in run.progress.inquiries if other is not inquiry)
-        if not run.facts and is_last_hope and run.progress.ending not in ("budget", "asked"):
+        if not run.facts and is_last_hope and not run.progress.is_stopped:
             raise RunFailed(str(error)) from error
         run.progress.note_troubles([str(error)])
         record(run, inquiry, Answer())

@@ -154,6 +154,11 @@ class Progress(BaseModel):
         """It asked all its questions, and nothing hampered it."""
         return self.ending == "cap" and not self.troubles
 
+    @property
+    def is_stopped(self) -> bool:
+        """By a cap or a person, so it takes up no further question."""
+        return self.ending in ("budget", "asked")
+
     def new_key(self, kind: str) -> str:
         self.keys += 1
         return f"{kind}{self.keys}"

@@ -70,7 +70,7 @@ def _mend(run: Run, wish: Wish) -> None:
     progress = run.progress
     if progress.focus is not None:
         progress.focus = list(dict.fromkeys([*progress.focus, *wish.ids]))
-    if progress.ending not in ("budget", "asked"):
+    if not progress.is_stopped:
         allowed = progress.asked if progress.ending else run.questions
         progress.extra_questions = allowed + len(wish.ids) - run.options.questions
         progress.agenda += [Inquiry(section_id=section_id) for section_id in wish.ids]

@@ -1,12 +1,13 @@
 """Sharing a report shares its text and cited passages, and no more of its files."""
 
 import pytest
+from django.contrib.messages import get_messages
+from django.urls import reverse
 
 from research.library.deleting import erase_collection
 from research.models import Collection, StoredText
 from research.refusal import Refused
 from research.runs.steering.conversation import ask, work_in
-from research.runs.steering.doubts import exclude_source
 from research.runs.steering.follow_ups import go_deeper, refresh
 from research.runs.steering.instructions import instruct
 from research.teams.membership import remove_member
@@ -130,7 +131,9 @@ def test_the_owners_later_research_does_not_take_up_an_editors_question(
     if later == "refresh":
         refresh(report.pk, owner)
     else:
-        assert exclude_source(report.pk, report.sources.get(url="tender.md").pk, owner)
+        path = reverse("exclude_source", args=[report.pk, report.sources.get(url="tender.md").pk])
+        (said,) = map(str, get_messages(client_of(owner).post(path).wsgi_request))
+        assert "gets no new search" in said and "researched again" not in said
     researched = set()
     ended = work(report, until=lambda now: researched.update(i.section_id for i in now.current_pass.progress.inquiries))
     assert ended.current_pass.status == "complete"

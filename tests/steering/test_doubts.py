@@ -1,6 +1,7 @@
 import pytest
 
 from research.drafts.draft import State
+from research.runs.steering import passes
 from research.runs.steering.doubts import check_again, exclude_source, include_source
 from research.runs.steering.edits import restore_revision
 from research.text.quotes import source_of
@@ -68,7 +69,8 @@ def test_what_rested_on_an_excluded_source_is_researched_again(owner, turn):
     before = work(begin(owner), lambda query: open_turns(query, turn))
     section, block = cited_paragraph(before.latest)
     source, asked = source_of(block.claims[0].cites[0]), before.qa_pairs.count()
-    assert exclude_source(before.pk, source, owner) > 0
+    exclusion = exclude_source(before.pk, source, owner)
+    assert exclusion.fallen and exclusion.is_researched
     revision = fresh(before).latest
     assert (revision.kind, revision.author, revision.losses[0]["reason"]) == ("exclude", owner, "excluded")
     query = work(before)
@@ -78,10 +80,19 @@ def test_what_rested_on_an_excluded_source_is_researched_again(owner, turn):
     assert not any(claim.is_noise for claim in query.report.draft.claims)
 
 
+def test_a_run_at_its_cap_promises_no_new_research(owner):
+    query = work(begin(owner), lambda query: open_turns(query, "report"))
+    passes.wish(query.current_pass, "cap")
+    _, block = cited_paragraph(fresh(query).latest)
+    exclusion, asked = exclude_source(query.pk, source_of(block.claims[0].cites[0]), owner), query.qa_pairs.count()
+    assert exclusion.fallen and not exclusion.is_researched
+    assert work(query).qa_pairs.count() == asked
+
+
 def test_copies_are_excluded_and_allowed_with_their_source(report, owner):
     original, copy = report.sources.exclude(pk__in=cited_sources(report.report))[:2]
     report.sources.filter(pk=copy.pk).update(copy_of=original)
-    assert exclude_source(report.pk, copy.pk, owner) == 0
+    assert exclude_source(report.pk, copy.pk, owner).fallen == 0
     assert list(report.sources.filter(excluded=True)) == [original, copy]
     assert (fresh(report).latest, report.passes.count()) == (report.latest, 1)
     include_source(report.pk, original.pk)

@@ -1,5 +1,6 @@
 """A reader's doubts: check a sentence again, or exclude a source."""
 
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -19,6 +20,12 @@ from research.runs.steering.outsiders import outsiders_sections
 _QUESTIONS_A_SECTION = 2
 
 
+class Exclusion(NamedTuple):
+    fallen: int  # sentences that lost their evidence
+    is_researched: bool = False  # their sections all get new questions
+    barred: tuple[str, ...] = ()  # the titles of those that get none, as an outsider set them
+
+
 def check_again(query_id: UUID, sentence_id: str, author: User | None) -> None:
     """Asks the judge afresh, whatever verdict is on record."""
     with locked(query_id) as query:
@@ -34,8 +41,8 @@ def check_again(query_id: UUID, sentence_id: str, author: User | None) -> None:
         passes.check_sentences(query, [sentence_id])
 
 
-def exclude_source(query_id: UUID, source_id: int, author: User | None) -> int:
-    """Excludes its copies and other versions too. Gives the number of sentences that lost their evidence."""
+def exclude_source(query_id: UUID, source_id: int, author: User | None) -> Exclusion:
+    """Excludes its copies and other versions too."""
     with locked(query_id) as query:
         before = working_draft(query, author)
         _family(query, source_id).update(excluded=True)
@@ -45,9 +52,15 @@ def exclude_source(query_id: UUID, source_id: int, author: User | None) -> int:
         if SUMMARY_ID in sections:
             query.answer = ""
             query.save(update_fields=["answer"])
-        if sections:
-            _research_again(query, [section_id for section_id in sections if section_id != SUMMARY_ID], author)
-        return len(fallen)
+        if not sections:
+            return Exclusion(0)
+        current = passes.researching_pass(query)
+        outsiders = outsiders_sections(query, current.closed if current else closed_to(author, query))
+        barred = tuple(section.title for section in draft.sections if section.id in outsiders.intersection(sections))
+        due = [section_id for section_id in sections if section_id != SUMMARY_ID and section_id not in outsiders]
+        is_stopped = bool(current and current.progress.is_stopped)
+        _research_again(query, current, due, author)
+        return Exclusion(len(fallen), bool(due) and not (barred or is_stopped), barred)
 
 
 def include_source(query_id: UUID, source_id: int) -> None:
@@ -69,10 +82,7 @@ def _family(query: Query, source_id: int) -> QuerySet[Source]:
     return query.sources.filter(pk__in=family | {each.pk for each in results if family.intersection(each.rests_on)})
 
 
-def _research_again(query: Query, section_ids: list[str], author: User | None) -> None:
-    current = passes.researching_pass(query)
-    barred = outsiders_sections(query, current.closed if current else closed_to(author, query))
-    section_ids = [section_id for section_id in section_ids if section_id not in barred]
+def _research_again(query: Query, current: Pass | None, section_ids: list[str], author: User | None) -> None:
     if current is None:
         questions = max(1, _QUESTIONS_A_SECTION * len(section_ids))
         passes.begin_later_pass(query, Pass.Kind.MEND, Progress(focus=section_ids), author, questions=questions)

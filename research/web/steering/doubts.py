@@ -35,17 +35,31 @@ def check_again(request: HttpRequest, access: Access, sentence_id: str) -> HttpR
 
 @report_view(Role.EDITOR, ("POST",))
 def exclude_source(request: HttpRequest, access: Access, source_id: int) -> HttpResponse:
-    fallen = doubts.exclude_source(access.query.pk, source_id, person(request))
-    if not fallen:
+    exclusion = doubts.exclude_source(access.query.pk, source_id, person(request))
+    if not exclusion.fallen:
         messages.success(request, _("The source is excluded. No sentence rested on it."))
         return go_to(request, reverse("sources", args=[access.query.pk]))
-    said = ngettext(
-        "The source is excluded. %(count)d sentence rested on it, and will be researched again.",
-        "The source is excluded. %(count)d sentences rested on it, and will be researched again.",
-        fallen,
-    )
-    messages.success(request, said % {"count": fallen})
+    messages.success(request, _outcome(exclusion))
     return go_to(request, access.query.get_absolute_url())
+
+
+def _outcome(exclusion: doubts.Exclusion) -> str:
+    if exclusion.is_researched:
+        said = ngettext(
+            "The source is excluded. %(count)d sentence rested on it, and will be researched again.",
+            "The source is excluded. %(count)d sentences rested on it, and will be researched again.",
+            exclusion.fallen,
+        )
+    else:
+        said = ngettext(
+            "The source is excluded. %(count)d sentence rested on it.",
+            "The source is excluded. %(count)d sentences rested on it.",
+            exclusion.fallen,
+        )
+    unsearched = _("“%(section)s” gets no new search, as it was set by someone who may see fewer documents.")
+    return " ".join(
+        [said % {"count": exclusion.fallen}, *(unsearched % {"section": title} for title in exclusion.barred)]
+    )
 
 
 @report_view(Role.EDITOR, ("POST",))
