@@ -15,23 +15,14 @@ _ENCODINGS = (
 _REGIONAL = ("cp1250", "iso8859-2", "cp1251", "koi8-r", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874")
 # A price must keep its currency: by letter counts alone, an English table's "£5" is the Polish "Ł5".
 _POUND_SIGN = re.compile(rb"(?<![A-Za-z\x80-\xff])\xa3(?: ?\d|['\x92]000|(?:m|k|bn)?[),;\r\n])")
-_UNLIKE_PLAIN_TEXT = re.compile(rb"\A(?:\xff\xfe|\xfe\xff)|[\x01-\x08\x0e-\x19]")
-_WORD_END = re.compile(rb"[A-Za-z\x80-\xff]{2}[ ,;\t\r\n](?!\0)")
+_WIDE = re.compile(rb"\A(?:\xff\xfe|\xfe\xff)|[\x01-\x08\x0e-\x19]|\0(?:[^\0]\0{1,3}){2}")  # UTF-16 or 32, or no text
 
 
 def decode(data: bytes) -> str:
-    data = re.sub(COLOUR_CODE.encode(), b"", data)
+    sample = re.sub(COLOUR_CODE.encode(), b"", data)  # chardet takes these, and stray NULs, for a binary file's
+    sample = sample if _WIDE.search(sample) else sample.replace(b"\0", b"")
     known = _ENCODINGS if _POUND_SIGN.search(data) else _ENCODINGS + _REGIONAL
-    sample = _without_stray_nuls(data) if b"\0" in data else data
     encoding = chardet.detect(sample, max_bytes=len(data), include_encodings=known, compat_names=False)["encoding"]
     if encoding is None:
         raise Unreadable(Message("file_not_text", "The file is not text, or is damaged. Save it again as UTF-8 text."))
     return visible(data.decode(encoding, "replace")).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _without_stray_nuls(data: bytes) -> bytes:
-    """One is enough for chardet to take a short file for UTF-16, which has many, or other control bytes beside them."""
-    plain, runs = re.subn(rb"\0+", b"", data)
-    if _UNLIKE_PLAIN_TEXT.search(plain) or 4 * (runs - 1) >= len(plain):
-        return data
-    return plain if _WORD_END.search(data) or "\ufffd" not in plain.decode(errors="replace") else data
