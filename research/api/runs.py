@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from research.drafts.draft import State
 from research.exports.report import Standing
 from research.models import Query, Star, Status, User
-from research.reports.citations import run_as_json
+from research.reports.as_json import run_as_json
 from research.reports.frame import Frame
 
 

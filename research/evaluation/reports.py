@@ -23,7 +23,8 @@ from research.exports.markdown import write_markdown
 from research.exports.report import Report
 from research.method.replies import Reply
 from research.models import Query
-from research.reports.citations import build_report, run_as_json
+from research.reports.as_json import run_as_json
+from research.reports.building import build_report
 from research.text.words import count_words
 
 MEASURES = ("ratings", "citations", "analyses", "points")

@@ -12,7 +12,7 @@ from research.management.base import INCOMPLETE, RedraftCommand
 from research.management.following import console, follow
 from research.models import Exchange, Query
 from research.models.queries import FINISHED
-from research.reports.citations import build_report
+from research.reports.building import build_report
 from research.reports.conversation import Conversation
 
 

@@ -21,7 +21,8 @@ from research.exports.markdown import write_markdown
 from research.management.base import INCOMPLETE, RedraftCommand
 from research.models import Collection, Pass, Query, Status, User
 from research.refusal import Refused
-from research.reports.citations import build_report, run_as_json
+from research.reports.as_json import run_as_json
+from research.reports.building import build_report
 from research.runs import control
 
 _EXIT_STATUS: dict[str, int] = {Status.COMPLETE: 0, Status.PARTIAL: INCOMPLETE, Status.NO_EVIDENCE: INCOMPLETE}

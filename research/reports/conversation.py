@@ -7,7 +7,8 @@ from typing import Any
 from research.drafts.draft import Draft
 from research.drafts.write import write_blocks
 from research.models import Exchange, Query, Source
-from research.reports.citations import Citations, quote_texts, sentences_as_json
+from research.reports.as_json import sentences_as_json
+from research.reports.citations import Citations, quote_texts
 from research.reports.keeping import on_present_sources
 from research.text.inline import plain
 

@@ -15,7 +15,8 @@ from research.exports.formats import ALL_FORMATS, ExportOptions, file_name
 from research.exports.report import Report
 from research.models import DraftRevision, Query, WordTemplate
 from research.refusal import Refused
-from research.reports.citations import build_report, run_as_json, with_originals
+from research.reports.as_json import run_as_json
+from research.reports.building import build_report, with_originals
 from research.reports.coverage import Coverage
 from research.reports.frame import Frame
 from research.text.messages import render

@@ -4,7 +4,7 @@ from uuid import uuid4
 import pytest
 
 from research.models import Collection, Query
-from research.reports.citations import run_as_json
+from research.reports.as_json import run_as_json
 from tests.driving import QUESTION, begin, work
 
 SMALL = {"question": QUESTION, "depth": "quick", "questions": 2, "words": 500}
@@ -90,7 +90,7 @@ def test_pause_resume_steer_and_cancel(api, owner):
 @pytest.mark.parametrize(("action", "body"), [("pause", ""), ("steer", {"instruction": "Leave out noise."})])
 def test_controlling_a_run_builds_none_of_its_revisions(api, owner, monkeypatch, action, body):
     query = work(begin(owner), until=lambda query: query.qa_pairs.exists())
-    monkeypatch.delattr("research.reports.citations.build_report")
+    monkeypatch.delattr("research.reports.as_json.build_report")
     reply = api("post", f"/queries/{query.pk}/{action}", body)
     assert reply["latest_revision"] == query.latest.number and len(json.dumps(reply)) < 1000
 

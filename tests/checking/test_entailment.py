@@ -7,7 +7,8 @@ from research.checking.excerpts import excerpt
 from research.drafts.draft import SUMMARY_ID, State
 from research.engine.calling import ConfiguredModel
 from research.exports.markdown import write_markdown
-from research.reports.citations import build_report, run_as_json
+from research.reports.as_json import run_as_json
+from research.reports.building import build_report
 from tests.method.extractive.material import NOISE, extract, picking, planned, script, serve
 
 QUOTE = "«The bridge over the river was opened by the mayor and is made of steel.»"

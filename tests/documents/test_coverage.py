@@ -11,7 +11,7 @@ from django.urls import reverse
 from pypdf import PdfReader
 
 from research.models import Document, Share, Source
-from research.reports.citations import run_as_json
+from research.reports.as_json import run_as_json
 from research.reports.exporting import EXPORT_FORMATS
 from research.runs.starting import Sourcing
 from research.teams.tokens import issue_token

@@ -3,7 +3,8 @@
 import pytest
 
 from research.library.deleting import erase_collection, erase_file
-from research.reports.citations import build_report, run_as_json
+from research.reports.as_json import run_as_json
+from research.reports.building import build_report
 from research.runs.starting import Sourcing
 from tests.documents.conftest import file, fill
 from tests.driving import begin, work

@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from research.models import Collection, Membership, StoredText, Team
-from research.reports.citations import run_as_json
+from research.reports.as_json import run_as_json
 from research.runs.starting import Sourcing
 from tests.documents.conftest import NOTES, file, fill, found, read_all
 from tests.driving import research

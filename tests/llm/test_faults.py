@@ -14,7 +14,7 @@ from research.llm.client import Client, client_for
 from research.llm.endpoint import Endpoint, Usage
 from research.method.ports import BadReply, Prompt
 from research.models import Job
-from research.reports.citations import run_as_json
+from research.reports.as_json import run_as_json
 from research.runs import control
 from tests.driving import begin, research, work
 from tests.standins.model import Refusal, Stream

@@ -10,7 +10,8 @@ from django.db import connection
 from research.drafts.draft import State
 from research.engine.execution import work_once
 from research.models import Query
-from research.reports.citations import Citations, quote_texts, run_as_json
+from research.reports.as_json import run_as_json
+from research.reports.citations import Citations, quote_texts
 from research.runs import control
 from research.text.quotes import Place
 from tests.driving import begin, research, work

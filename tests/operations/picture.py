@@ -13,7 +13,7 @@ from research.documents.storage import bytes_path
 from research.engine import uploads
 from research.library.shelves import matching
 from research.models import Collection, Query, Upload, User
-from research.reports.citations import run_as_json
+from research.reports.as_json import run_as_json
 from research.teams import approval, comments, invitations, links, membership, sharing, tokens
 from tests.documents.searching import search_collections
 from tests.driving import research

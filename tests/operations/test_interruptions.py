@@ -10,7 +10,7 @@ from django.utils import timezone
 from research.engine import advancing, broker, execution, leases, settling, sweeper, tasks
 from research.method.options import choose_options
 from research.models import Job, Query, Status
-from research.reports.citations import run_as_json
+from research.reports.as_json import run_as_json
 from tests.driving import begin, research
 from tests.operations.wholeness import flaws_of
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from research.models import Job, Query
-from research.reports.citations import run_as_json
+from research.reports.as_json import run_as_json
 
 
 def flaws_of(query):

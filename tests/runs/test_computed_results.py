@@ -5,7 +5,8 @@ import pytest
 
 from research.documents.folders import mirror
 from research.drafts.draft import State
-from research.reports.citations import Citations, build_report
+from research.reports.building import build_report
+from research.reports.citations import Citations
 from research.runs.starting import Sourcing
 from research.runs.steering.doubts import exclude_source
 from research.runs.steering.follow_ups import refresh
@@ -68,5 +69,5 @@ def test_a_refresh_runs_the_query_again(report, tmp_path, owner):
 
 
 def test_excluding_a_file_withdraws_what_was_computed_from_it(report, owner):
-    assert exclude_source(report.pk, report.sources.get(kind="file").pk, owner)
+    assert exclude_source(report.pk, report.sources.get(kind="file").pk, owner).fallen
     assert report.sources.get(kind="result").excluded

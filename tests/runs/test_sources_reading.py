@@ -8,7 +8,8 @@ import pytest
 
 from research.documents.folders import mirror
 from research.models import Pace
-from research.reports.citations import build_report, run_as_json
+from research.reports.as_json import run_as_json
+from research.reports.building import build_report
 from research.runs.starting import Sourcing
 from research.sources.web import fetch
 from research.sources.web.scope import Scope

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from research.method.options import choose_options
 from research.models import CachedPage, CachedSearch, Job
-from research.reports.citations import build_report
+from research.reports.building import build_report
 from research.runs import control
 from research.sources.web import gates
 from research.sources.web.providers import duckduckgo

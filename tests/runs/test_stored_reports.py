@@ -4,7 +4,8 @@ import pytest
 
 from research.models import Query
 from research.refusal import Refused
-from research.reports.citations import build_report, quote_texts
+from research.reports.building import build_report
+from research.reports.citations import quote_texts
 from research.runs import brief
 from research.runs.starting import Caps
 from tests.driving import begin, research

@@ -1,7 +1,7 @@
 import pytest
 
 from research.drafts.draft import SUMMARY_ID, State
-from research.reports.citations import run_as_json
+from research.reports.as_json import run_as_json
 from tests.driving import research
 
 pytestmark = pytest.mark.usefixtures("db", "standins")

@@ -8,7 +8,7 @@ from django.db import connection
 from research.drafts.draft import SUMMARY_ID, State
 from research.engine.execution import work_once
 from research.models import Installation, Pass
-from research.reports.citations import run_as_json
+from research.reports.as_json import run_as_json
 from research.runs.starting import Caps
 from research.runs.steering.doubts import check_again
 from research.runs.steering.follow_ups import refresh

@@ -11,7 +11,8 @@ from research.engine.execution import work_once
 from research.engine.uploads import add_files
 from research.models import Collection
 from research.refusal import Refused
-from research.reports.citations import Citations, quote_texts, run_as_json
+from research.reports.as_json import run_as_json
+from research.reports.citations import Citations, quote_texts
 from research.runs import control
 from research.runs.starting import Sourcing
 from research.runs.steering.doubts import check_again

@@ -9,7 +9,8 @@ from research.drafts.draft import Draft, Section, State
 from research.library import deleting
 from research.models import Query
 from research.refusal import Refused
-from research.reports.citations import quote_texts, run_as_json
+from research.reports.as_json import run_as_json
+from research.reports.citations import quote_texts
 from research.reports.exporting import export
 from research.runs.starting import Sourcing
 from research.runs.steering.follow_ups import refresh

@@ -8,7 +8,7 @@ from django.http import QueryDict
 from PIL import Image
 
 from research.models import Collection, Source, StoredText
-from research.reports.citations import run_as_json
+from research.reports.as_json import run_as_json
 from research.sources.drawing import NotDrawn, Original, draw_page
 from research.sources.layout import pack
 from research.sources.reading import Region

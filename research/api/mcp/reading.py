@@ -10,7 +10,8 @@ from research.api.mcp.tool import OfReport
 from research.api.runs import Claim
 from research.models import Status
 from research.refusal import Refused
-from research.reports.citations import Citations, run_as_json
+from research.reports.as_json import run_as_json
+from research.reports.citations import Citations
 from research.reports.frame import Frame
 from research.teams.addresses import full_url
 

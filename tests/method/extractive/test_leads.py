@@ -3,7 +3,7 @@
 import pytest
 
 from research.drafts.draft import SUMMARY_ID
-from research.reports.citations import run_as_json
+from research.reports.as_json import run_as_json
 from tests.method.extractive.material import extract, page, script
 from tests.standins.extractive import offered
 
