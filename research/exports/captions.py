@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from research.text.languages import without_region
+
 
 class Captions(NamedTuple):
     revision: str
@@ -156,8 +158,8 @@ _SOURCE_CAPTIONS = {
 
 
 def captions_for(language: str) -> Captions:
-    return _CAPTIONS.get(language, _CAPTIONS["en"])
+    return _CAPTIONS.get(without_region(language), _CAPTIONS["en"])
 
 
 def source_captions_for(language: str) -> SourceCaptions:
-    return _SOURCE_CAPTIONS.get(language, _SOURCE_CAPTIONS["en"])
+    return _SOURCE_CAPTIONS.get(without_region(language), _SOURCE_CAPTIONS["en"])

@@ -28,6 +28,7 @@ from research.exports.layout import language_tag, lay_out
 from research.exports.pdf_fonts import draws_all, families, fonts_with
 from research.exports.report import Report
 from research.text.direction import Direction, direction_of_language
+from research.text.languages import without_region
 
 _LONG_TITLE = 140
 _MOST_COLUMNS = 8
@@ -48,7 +49,7 @@ def write_pdf(report: Report, evidence: bool = False, font_path: str = "") -> by
     data = {
         "title": title,
         "footer": _line((Run(title if len(title) <= longest else title[:longest].rstrip() + "…"),), around),
-        "language": language.partition("-")[0] or "en",
+        "language": without_region(language) or "en",
         "dir": around,
         "fonts": fonts,
         "colours": _COLOURS | palette.ROLE_COLOURS,

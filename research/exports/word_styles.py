@@ -12,6 +12,7 @@ from docx.styles.style import ParagraphStyle
 
 from research.exports.palette import AMBER_WASH, BLUE, INK, MUTED, ROLE_COLOURS, RULE, WELL
 from research.text.direction import direction_of_language
+from research.text.languages import without_region
 
 _WIDTH = Mm(162)
 _SERIF, _SANS, _MONO = "Cambria", "Calibri", "Consolas"
@@ -135,14 +136,14 @@ def _character_styles(document: Document, font: str | None) -> None:
 def _set_fonts(document: Document, language: str) -> None:
     (fonts,) = document.styles.element.xpath("w:docDefaults//w:rFonts")
     fonts.attrib.pop(qn("w:eastAsiaTheme"), None)
-    fonts.set(qn("w:eastAsia"), _EAST_ASIAN.get(language, _EAST_ASIAN["zh"])[0])
+    fonts.set(qn("w:eastAsia"), _EAST_ASIAN.get(without_region(language), _EAST_ASIAN["zh"])[0])
     document.styles.element.xpath("w:docDefaults//w:lang")[0].set(qn("w:eastAsia"), _EAST_ASIAN["zh"][1])
 
 
 def _set_language(document: Document, language: str) -> None:
     """A template's own variant of the language, such as en-GB, stays."""
-    is_complex = language in _COMPLEX or direction_of_language(language) == "rtl"
-    kind = qn("w:eastAsia" if language in _EAST_ASIAN else "w:bidi" if is_complex else "w:val")
+    is_complex = without_region(language) in _COMPLEX or direction_of_language(language) == "rtl"
+    kind = qn("w:eastAsia" if without_region(language) in _EAST_ASIAN else "w:bidi" if is_complex else "w:val")
     for languages in document.styles.element.xpath("w:docDefaults//w:lang | w:style[@w:default]//w:lang"):
         if language and not languages.get(kind, "").startswith(f"{language}-"):
             languages.set(kind, _EAST_ASIAN[language][1] if language in _EAST_ASIAN else language)

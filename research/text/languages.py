@@ -66,8 +66,13 @@ _ENOUGH_WORDS = 8  # for statistics alone
 _LONGEST_READ = 2000
 
 
+def without_region(language: str) -> str:
+    """A translation may be into "pt-br"."""
+    return language.partition("-")[0]
+
+
 def labels_for(language: str) -> Labels:
-    return LANGUAGES.get(language, LANGUAGES["en"])
+    return LANGUAGES.get(without_region(language), LANGUAGES["en"])
 
 
 def detect_language(text: str) -> str:

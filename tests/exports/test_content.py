@@ -33,6 +33,11 @@ def test_the_summary_leads_and_the_references_come_last(name):
     assert "Nothingyet" not in text
 
 
+def test_a_language_with_a_region_has_that_languages_labels(name):
+    text = text_in(replace(full_report(), language="pt-br"), name)
+    assert_in_order(text, "Versão 7", LANGUAGES["pt"].references, "consultado em")
+
+
 def test_only_sentences_in_doubt_are_marked(name):
     assert squeezed(
         "Sales rose by 12% in 2024. [1] An installation costs 11,000 euros. [1] [disputed] "

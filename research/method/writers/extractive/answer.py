@@ -14,7 +14,7 @@ from research.method.step import Step
 from research.method.steps.answer import ground
 from research.method.writers.extractive.statements import Statement, is_code, sentences_in, statements_in
 from research.method.writers.extractive.wording import as_stated, attributed
-from research.text.languages import detect_language
+from research.text.languages import detect_language, without_region
 from research.text.words import overlap, similarity, terms
 
 _FEWEST_FACTS, _MOST_FACTS, _WORDS_A_FACT = 3, 8, 55
@@ -118,7 +118,7 @@ def _gists(run: Run, jobs: Jobs, inquiry: Inquiry, offered: list[Statement], pas
 
 def _needs_translating(run: Run, passage: Passage) -> bool:
     read = detect_language(passage.text)
-    return bool(read and run.options.language) and read != run.options.language.partition("-")[0]
+    return bool(read and run.options.language) and read != without_region(run.options.language)
 
 
 def _meant(gist: str, named: int, offered: list[Statement], passages: list[Passage], *, is_hop: bool) -> list[int]:
