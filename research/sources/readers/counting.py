@@ -36,6 +36,8 @@ def _written(number: int, style: str) -> str:
     for name, alphabet in _ALPHABETS.items():
         if name in style:
             rounds, place = divmod(number - 1, len(alphabet))
+            if rounds and "-" in style:  # after "aa", HTML has "ab" and Word has "bb"
+                return _written(rounds, style) + alphabet[place]
             return alphabet[place] * (rounds + 1)
     if language := _SPELLED.get(style.removesuffix("thousand")):
         from unicode_rbnf import RbnfEngine
