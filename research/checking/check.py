@@ -116,8 +116,8 @@ class Check:
             claim=self.wording(claim),
             heading=heading,
             after=after,
-            evidence=shown(self._quotes_of(claim)),
-            rival=shown(rival.quotes) if rival else [],
+            evidence=_shown(self._quotes_of(claim)),
+            rival=_shown(rival.quotes) if rival else [],
             is_copy=self._is_copy(claim),
             note=veto(claim.text, self._evidence(claim)) if claim.cites else "",
         )
@@ -189,7 +189,7 @@ class Check:
         return _failed(claim, objection) if objection else replace(claim, premises=tuple(p.id for p in premises))
 
 
-def shown(quotes: list[Quote]) -> list[str]:
+def _shown(quotes: list[Quote]) -> list[str]:
     return [f"({quote.setting}) {quote.in_context}" for quote in quotes]
 
 

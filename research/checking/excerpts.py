@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from research.text.sentences import sentence_spans
+from research.text.sentences import sentences_of
 from research.text.words import terms
 
 _LONGEST = 700  # characters
@@ -38,7 +38,7 @@ def excerpt(claim: str, evidence: Sequence[str]) -> str:
 
 
 def _parts(passage: str) -> list[str]:
-    sentences = (line[start:end].split() for line in passage.splitlines() for start, end in sentence_spans(line))
+    sentences = (sentence.split() for line in passage.splitlines() for sentence in sentences_of(line))
     return [
         " ".join(words[start : start + _LONGEST_SENTENCE])
         for words in sentences

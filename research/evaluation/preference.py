@@ -30,7 +30,7 @@ _LEVEL_OF = {(1, 1): 3, (1, 0): 2, (0, 1): 2, (1, -1): 1, (0, 0): 0}  # by the l
 _TOWARDS_B = {"A": -1, "same": 0, "B": 1}
 _TARGET = r"\((?:[^()\s]|\([^()\s]*\))*\)"
 _CITING_LINK = re.compile(rf" ?(?:\((?:\[[^\]\n]*\]{_TARGET}[ ,;]*)+\)|\[(?:\d+|\[\d[^\]\n]*\])\]{_TARGET})")
-_LINK = re.compile(r"!?\[([^\]\n]*)\]\((?:[^()\s]|\([^()\s]*\))*\)")
+_LINK = re.compile(rf"!?\[([^\]\n]*)\]{_TARGET}")
 _ADDRESS = re.compile(r"[ \t]*[(<]?https?://[^\s)>]*[/\w][)>]?")
 
 Verdict = dict[str, Any]

@@ -9,7 +9,7 @@ from research.engine.endpoints import configured_endpoints
 from research.evaluation.judge import Judge, model_name
 from research.evaluation.questions import Question
 from research.evaluation.selection import Selection, attachment_of, documents_of
-from research.evaluation.trials import Trial, Trials
+from research.evaluation.trials import COUNTED, Trial, Trials
 
 Item = dict[str, Any]
 
@@ -60,8 +60,7 @@ class Study(ABC):
 
 def _spending(items: list[Item], arm: str) -> dict[str, Any]:
     runs = [item["arms"][arm] for item in items]
-    counted = ("calls", "input_tokens", "output_tokens", "searches", "cost", "seconds")
-    totals = {name: round(sum(run[name] for run in runs), 4) for name in counted}
+    totals = {name: round(sum(run[name] for run in runs), 4) for name in COUNTED}
     failed = sum(run["status"] == "failed" for run in runs)
     return {
         "questions": len(runs),

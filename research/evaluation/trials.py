@@ -17,7 +17,7 @@ from research.models.queries import UNDER_WAY
 from research.refusal import Refused
 from research.runs.starting import Sourcing, clean_question, start_research
 
-_COUNTED = ("calls", "input_tokens", "output_tokens", "searches", "cost", "seconds")
+COUNTED = ("calls", "input_tokens", "output_tokens", "searches", "cost", "seconds")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Trial:
             "run": str(self.query.pk) if self.query else None,
             "status": first.status if first and not self.failure else "failed",
             "error": self.failure or None,
-        } | {name: round(getattr(first, name, 0), 4) for name in _COUNTED}
+        } | {name: round(getattr(first, name, 0), 4) for name in COUNTED}
 
 
 @dataclass

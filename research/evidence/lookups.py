@@ -1,12 +1,15 @@
 """What the method asks of its tools, and what they give back."""
 
-from typing import Literal
+from collections.abc import Iterable
+from itertools import chain, zip_longest
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel
 
 from research.evidence.facts import Passage, Quote
 from research.text.messages import MessageText
 
+T = TypeVar("T")
 Stretches = dict[int, list[tuple[int, int]]]  # by source, the start and end of each stretch of its stored text
 
 
@@ -69,3 +72,8 @@ class Reread(BaseModel):
     reframed: list[str] = []  # those of them whose surroundings may give them another sense
     news: list[tuple[int, int]] = []  # what else it says that it did not
     is_computed: bool = False
+
+
+def interleaved(lists: Iterable[Iterable[T]]) -> list[T]:
+    """Each list's first before any list's second."""
+    return [each for each in chain.from_iterable(zip_longest(*lists)) if each is not None]

@@ -18,7 +18,7 @@ Ending = Literal["", "cap", "covered", "nothing_new", "budget", "asked"]
 MOST_SECTIONS = 12
 CONVERSATION = "conversation"  # the flow of a question about the report, or of an instruction to revise it
 # What a pass is for and how it ended. These mean the same in every version of the method.
-_LASTING: tuple[str, ...] = (
+_LASTING = (
     "focus",
     "awaiting_review",
     "clarify",
@@ -29,8 +29,12 @@ _LASTING: tuple[str, ...] = (
     "rechecks",
     "ending",
     "troubles",
+    "unresearched",
+    "lost_documents",
+    "dead_end",
+    "answer",
+    "reasoning",
 )
-_LASTING += ("unresearched", "lost_documents", "dead_end", "answer", "reasoning")
 
 
 class PlanItem(BaseModel):
@@ -69,6 +73,11 @@ class Turn(BaseModel):
     findings: list[int] = []  # the numbers of the answers that it works in
     known: int = 0  # how many facts there were
     rechecks: list[str] = []
+
+    @property
+    def is_of_research(self) -> bool:
+        """And not of the report stage."""
+        return self.kind in ("revise", "check")
 
 
 class Shelved(BaseModel):

@@ -153,7 +153,7 @@ def _close(run: Run, turn: Turn, written: Written) -> None:
     for section in turn.base:
         if waiting := [n for n in progress.unrevised.pop(section.id, ()) if n not in turn.findings]:
             progress.unrevised[section.id] = waiting
-        if turn.kind not in ("revise", "check"):
+        if not turn.is_of_research:
             progress.done.setdefault(turn.kind, []).append(section.id)
     if written.title is not None:
         run.title = written.title

@@ -1,5 +1,7 @@
 """Takes up what people have asked of a pass since it last advanced."""
 
+from functools import partial
+
 from research.drafts.draft import SUMMARY_ID
 from research.method.state import Inquiry, Run, Wish
 from research.method.turns import is_overtaken, withdraw
@@ -10,7 +12,6 @@ DOCUMENTS_DELETED = Message(
     "A collection was deleted or emptied during the research, so its documents were not searched to the end. "
     "Add them again, and ask again.",
 )
-_OF_RESEARCH = ("revise", "check")
 
 
 def heed(run: Run) -> None:
@@ -75,13 +76,13 @@ def _mend(run: Run, wish: Wish) -> None:
         progress.extra_questions = allowed + len(wish.ids) - run.options.questions
         progress.agenda += [Inquiry(section_id=section_id) for section_id in wish.ids]
         progress.ending, progress.barren, progress.covered = "", 0, []
-    withdraw(run, lambda turn: is_overtaken(run, turn))
+    withdraw(run, partial(is_overtaken, run))
     _report_afresh(run)
 
 
 def _report_afresh(run: Run) -> None:
     progress = run.progress
-    withdraw(run, lambda turn: turn.kind not in _OF_RESEARCH)
+    withdraw(run, lambda turn: not turn.is_of_research)
     run.abandoned.append(f"whole{progress.attempt}")
     progress.attempt += 1
     progress.done, progress.orders = {}, {}

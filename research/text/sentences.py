@@ -48,6 +48,10 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     return spans
 
 
+def sentences_of(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
 def space_after(sentence: str) -> str:
     """What separates this sentence from the next one."""
     return "" if _ENDS_UNSPACED.search(sentence) else " "

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import chain, zip_longest
+from itertools import chain
 
 from django.utils import timezone
 
+from research.evidence.lookups import interleaved
 from research.models import Lead, Pass, Query, Source
 from research.sources.web.pages import Page
 from research.sources.web.providers import edgar
@@ -48,7 +49,7 @@ def browse(shelf: Shelf, queries: list[str], addresses: list[str]) -> Visit:
         failure.passing |= isinstance(failure, Offline) and _was_online(shelf.research_pass)
     keep_leads(shelf.query, chain.from_iterable(hits.values()))
 
-    in_turn = dict.fromkeys(hit.url for hit in chain.from_iterable(zip_longest(*hits.values())) if hit)
+    in_turn = dict.fromkeys(hit.url for hit in interleaved(hits.values()))
     urls = list(filter(shelf.offers, in_turn))
     begun = shelf.research_pass.created
     # Only those that the model had begun to read, so that an errand which is done again finds the same.

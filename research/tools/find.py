@@ -1,11 +1,11 @@
 """The find tool: the passages that hold some exact words."""
 
-from itertools import chain, islice, zip_longest
+from itertools import islice
 
-from research.evidence.lookups import Lookup
+from research.evidence.lookups import Lookup, interleaved
 from research.sources.exact import exact_pattern
 from research.tools.desk import Desk
-from research.tools.readable import Excerpt, Readable
+from research.tools.readable import Readable
 from research.tools.tool import LookupFailed, Outcome
 
 _MOST_SOURCES, _MOST_HITS, _MOST_NAMED = 200, 1000, 8
@@ -29,7 +29,7 @@ def run(lookup: Lookup, desk: Desk) -> Outcome:
         where = lookup.source or "the sources in hand"
         raise LookupFailed(f"“{lookup.text}” does not occur in {where}. Try fewer words, or search instead.")
     each = ([excerpt for span in found for excerpt in source.between(*span)] for source, found in hits.items())
-    excerpts: list[Excerpt] = list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*each)))))
+    excerpts = list(dict.fromkeys(interleaved(each)))
     excerpts.sort(key=lambda excerpt: not excerpt.unread)  # so that asking again brings the next ones
     if len(excerpts) <= _FEW_HITS:
         excerpts += [neighbour for excerpt in excerpts for neighbour in excerpt.neighbours if neighbour.unread]

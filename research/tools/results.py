@@ -43,7 +43,7 @@ def compute_again(result: Source, successors: dict[int, Source]) -> Source:
     for operand in result.computed.operands:
         source = successors[operand.source_id]
         now = read_tables(((operand.file, str(source.text_id)),))
-        (before,) = read_tables(((operand.file, _digest_of(operand.source_id)),))[operand.place :][:1]
+        before = read_tables(((operand.file, _digest_of(operand.source_id)),))[operand.place]
         alike = [place for place, table in enumerate(now) if table.heading == before.heading] or range(len(now))
         if not alike:
             raise QueryFailed(f"{operand.file} has no table any more.")

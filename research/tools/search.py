@@ -1,9 +1,9 @@
 """The search tool: the unread passages that best match a query, in the named sources or in all."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, zip_longest
+from collections.abc import Iterator
+from itertools import islice
 
-from research.evidence.lookups import Lookup
+from research.evidence.lookups import Lookup, interleaved
 from research.sources.web.routing import split_pick
 from research.text.words import printable
 from research.tools.desk import Desk, Ranking
@@ -26,7 +26,7 @@ def run(lookup: Lookup, desk: Desk) -> Outcome:
     words = split_pick(query)[1]
     rankings = _within(words, desk.sources_called(lookup.source), desk) if lookup.source else _everywhere(words, desk)
     # Where sources were named, that each of them says the same thing is a finding.
-    hits = _in_turn(_best_unread(ranking, distinct=not lookup.source) for ranking in rankings)
+    hits = interleaved(_best_unread(ranking, distinct=not lookup.source) for ranking in rankings)
     notes = _already_read(query, rankings)
     if not lookup.source and query in desk.visit.failures:
         notes.append(f"The web could not be searched for “{query}”. Try again later, or use the sources in hand.")
@@ -79,10 +79,6 @@ def _unread(ranking: Ranking, distinct: bool) -> Iterator[tuple[Excerpt, float]]
             yield excerpt, score
 
 
-def _in_turn(lists: Iterable[list[Excerpt]]) -> list[Excerpt]:
-    return [excerpt for excerpt in chain.from_iterable(zip_longest(*lists)) if excerpt]
-
-
 def _with_context(hits: list[Excerpt]) -> Iterator[Excerpt]:
     """After every few hits come the neighbours of the next best, so the more room there is, the more have theirs."""
     for place, start in enumerate(range(0, len(hits), _LEADING)):
@@ -91,7 +87,7 @@ def _with_context(hits: list[Excerpt]) -> Iterator[Excerpt]:
 
 
 def _already_read(query: str, rankings: list[Ranking]) -> list[str]:
-    best = _in_turn([excerpt for excerpt, _ in ranking[:_LEADING]] for ranking in rankings)
+    best = interleaved([excerpt for excerpt, _ in ranking[:_LEADING]] for ranking in rankings)
     places = list(dict.fromkeys(_place(excerpt) for excerpt in best if not excerpt.unread))[:_LEADING]
     return [f"Good matches for “{query}” were read before. To see one again: {'; '.join(places)}."] if places else []
 

@@ -11,7 +11,7 @@ from research.sources.stated_addresses import addresses_in
 from research.sources.tables.catalogue import is_sheet
 from research.sources.web.search import Hit
 from research.text.languages import detect_language
-from research.text.sentences import sentence_spans
+from research.text.sentences import sentences_of
 from research.text.words import count_words, overlap
 from research.tools import query as querying
 from research.tools.browsing import keep_leads, scope_of
@@ -58,7 +58,7 @@ def _request(research_pass: Pass) -> str:
 
 
 def _sentences(text: str) -> list[str]:
-    return [line[start:end] for line in text.splitlines() for start, end in sentence_spans(line)]
+    return [sentence for line in text.splitlines() for sentence in sentences_of(line)]
 
 
 def _web_query(request: str) -> str:

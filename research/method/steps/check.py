@@ -151,7 +151,7 @@ def check(
 
 def _frames(run: Run, turn: Turn, checking: Check, frame: Frame) -> list[Case]:
     """Headings are judged at the report stage, when their text is final, and after that only if they change."""
-    if turn.kind in ("revise", "check"):
+    if turn.is_of_research:
         return []
     first = checking.sections[0]
     cases = [

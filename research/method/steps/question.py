@@ -1,6 +1,5 @@
 """The next question, steered by the draft and by the answers so far, with the look-ups that should answer it."""
 
-from itertools import chain, zip_longest
 from typing import Annotated, get_args
 
 from pydantic import BeforeValidator
@@ -8,7 +7,7 @@ from pydantic import BeforeValidator
 from research.drafts.draft import Section, Sentence, State
 from research.drafts.write import write_blocks
 from research.evidence.facts import Finding
-from research.evidence.lookups import Lookup
+from research.evidence.lookups import Lookup, interleaved
 from research.method.evolution import evolve
 from research.method.jobs import Inputs, Jobs
 from research.method.options import SKIPPED
@@ -116,7 +115,7 @@ def ask(run: Run, jobs: Jobs, inquiry: Inquiry) -> bool:
 
 def in_turn(*lists: list[Inputs]) -> list[Lookup]:
     """Every variant's look-ups, each one's first before any one's second."""
-    asked = (Lookup.model_validate(each) for each in filter(None, chain.from_iterable(zip_longest(*lists))))
+    asked = map(Lookup.model_validate, interleaved(lists))
     distinct = {(each.tool, each.source.casefold(), each.text.casefold()): each for each in asked}
     return [each for each in distinct.values() if each.source.strip() or each.text.strip()]
 

@@ -27,7 +27,7 @@ def _report(run: Run, jobs: Jobs) -> None:
         editor.review(run, jobs, lambda: _as_written(run, jobs))
     closing.wait_for(is_written)
     closing.wait_for(turns.give(run, "tighten", (s for s in closing.body_of(run) if s.id in progress.orders)))
-    closing.wait_for(all(turn.kind not in ("revise", "check") for turn in progress.turns_open))
+    closing.wait_for(not any(turn.is_of_research for turn in progress.turns_open))
 
     written = (section for section in closing.body_of(run) if section.id in progress.done.get("report", ()))
     is_repaired = turns.give(run, "repair", (section for section in written if repair.is_needed(run, section)))

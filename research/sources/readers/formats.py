@@ -93,6 +93,12 @@ def recognise(data: bytes, name: str) -> Format:
     return _plain_format(data[:4096], suffix)
 
 
+def check_unlocked(opendocument: ZipFile) -> None:
+    manifest = "META-INF/manifest.xml"
+    if manifest in opendocument.namelist() and b"encryption-data" in opendocument.read(manifest):
+        raise Unreadable(LOCKED)
+
+
 def _plain_format(start: bytes, suffix: str) -> Format:
     named = _BY_SUFFIX.get(suffix)
     if _RTF_START.match(start):  # often under the name .doc

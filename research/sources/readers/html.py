@@ -35,7 +35,7 @@ _LINK_SHARE = 0.8  # past this, a table is a menu
 
 
 def read_html(data: bytes, url: str = "") -> Reading:
-    markup = decode(data) if data else ""
+    markup = decode(data)
     tree = trafilatura.load_html(markup if re.search("<(html|body)", markup, re.I) else f"<html>{markup}</html>")
     # The extensive search for a date is slow, and takes any year in the text, such as a copyright's, for the page's.
     about = trafilatura.extract_metadata(tree, url or None, extensive=False) if tree is not None else Document()

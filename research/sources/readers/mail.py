@@ -115,4 +115,4 @@ def _text(content: bytes, charset: str) -> str:
     if charset not in ("us-ascii", "iso-8859-1"):
         with suppress(LookupError, UnicodeError):
             return content.decode(charset)
-    return decode(content) if content.strip() else ""
+    return decode(content)

@@ -10,11 +10,11 @@ from zipfile import ZipFile
 from lxml import etree
 
 from research.sources.readers.cell_runs import Run, current_text
-from research.sources.readers.formats import LOCKED
+from research.sources.readers.formats import check_unlocked
 from research.sources.readers.number_formats import digits, shown
 from research.sources.readers.sheet import Sheet
 from research.sources.readers.workbook import read_sheets
-from research.sources.reading import Reading, Unreadable
+from research.sources.reading import Reading
 
 _NUMERAL = re.compile(r"\d(?:[\d.,'’\s]*\d)?(?:E[-+]?\d+)?")
 _MOST_COLUMNS, _MOST_ROWS = 16_384, 1_048_576
@@ -22,9 +22,8 @@ _Styles = dict[str, dict[str, str]]
 
 
 def read_ods(archive: ZipFile) -> Reading:
+    check_unlocked(archive)
     names = archive.namelist()
-    if "META-INF/manifest.xml" in names and b"encryption-data" in archive.read("META-INF/manifest.xml"):
-        raise Unreadable(LOCKED)
     return read_sheets(_sheets(archive, [name for name in ("styles.xml", "content.xml") if name in names]))
 
 

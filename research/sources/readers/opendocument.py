@@ -7,14 +7,14 @@ from zipfile import ZipFile
 
 from lxml.etree import _Element
 
-from research.sources.readers.formats import LOCKED, is_binary
+from research.sources.readers.formats import check_unlocked, is_binary
 from research.sources.readers.fragments import fragment_paragraphs
 from research.sources.readers.gaps import objects_gap, pictures_gap
 from research.sources.readers.headers import described, stated_title
 from research.sources.readers.markup import attribute, local, margin, parse_xml
 from research.sources.readers.opendocument_html import Converter
 from research.sources.readers.slides import WHOLE, Box, Shape, Slide, deck_reading
-from research.sources.reading import Reading, Unreadable
+from research.sources.reading import Reading
 
 _INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / 72, "pc": 1 / 6, "px": 1 / 96}
 _SMALLEST_PICTURE = 0.6  # inches; a smaller one is an icon or a rule
@@ -49,9 +49,8 @@ def _is_picture(frame: _Element) -> bool:
 
 def _parts(data: bytes) -> dict[str, _Element]:
     with ZipFile(BytesIO(data)) as archive:
+        check_unlocked(archive)
         names = archive.namelist()
-        if "META-INF/manifest.xml" in names and b"encryption-data" in archive.read("META-INF/manifest.xml"):
-            raise Unreadable(LOCKED)
         wanted = (name for name in names if name.endswith("content.xml") or name in ("styles.xml", "meta.xml"))
         return {name: parse_xml(content) for name in wanted if (content := archive.read(name))}
 

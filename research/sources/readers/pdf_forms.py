@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from pypdfium2 import PdfPage, raw
 
+from research.sources.readers.markup import remark
 from research.sources.readers.pdf_drawings import Bounds
 from research.sources.readers.pdf_frame import Frame
 from research.sources.readers.pdf_shapes import Box, Phrase, Rule
@@ -53,7 +54,7 @@ def _add(found: Additions, annotation: Any, form: Any) -> None:
             found.deletions.append((min(xs), height, max(xs), height))
     text, author = (_string(raw.FPDFAnnot_GetStringValue, annotation, key) for key in (b"Contents", b"T"))
     if text and kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
-        found.comments.append((f"Comment by {author}: {text}" if author else f"Comment: {text}", bounds))
+        found.comments.append((remark(author, text), bounds))
 
 
 def _answer(annotation: Any, form: Any) -> str:

@@ -15,6 +15,7 @@ from lxml.etree import _Element
 from research.sources.readers.fragments import fragment_paragraphs
 from research.sources.readers.gaps import objects_gap, pictures_gap
 from research.sources.readers.headers import described, stated_title
+from research.sources.readers.markup import parse_xml
 from research.sources.readers.prose import one_line
 from research.sources.readers.word_margins import mark_page_numbers, place_comments, running_text
 from research.sources.readers.word_numbers import Numbering
@@ -66,8 +67,7 @@ class _Package:
     def part(self, name: str) -> _Element:
         """Empty if the file lacks it."""
         xml = self._archive.read(name).replace(_STRICT, W[1:-1].encode()) if name in self._names else b"<none/>"
-        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True)
-        return etree.fromstring(xml, parser)
+        return parse_xml(xml)
 
     def shown(self, name: str) -> _Element:
         show(part := self.part(name), self._styles)

@@ -10,7 +10,6 @@ from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
 
-from lxml import etree
 from openpyxl import load_workbook
 from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.cell.rich_text import CellRichText, TextBlock
@@ -20,6 +19,7 @@ from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 
 from research.sources.readers.cell_runs import Run, current_text
 from research.sources.readers.headers import stated_title
+from research.sources.readers.markup import parse_xml
 from research.sources.readers.number_formats import shown
 from research.sources.readers.sheet import Sheet
 from research.sources.readers.workbook import read_sheets
@@ -124,7 +124,7 @@ def _add_attached(sheet: Sheet, archive: ZipFile, path: str) -> None:
     names = archive.namelist()
     for link in get_dependents(archive, get_rels_path(path)) if get_rels_path(path) in names else ():
         if link.Type.endswith(("/comments", "/drawing")) and link.target in names:
-            root = etree.fromstring(archive.read(link.target), etree.XMLParser(resolve_entities=False))
+            root = parse_xml(archive.read(link.target))
             for comment in root.iter("{*}comment"):
                 row, column = coordinate_to_tuple(comment.get("ref").partition(":")[0])
                 sheet.comments.append((row, column - 1, _THREAD_NOTICE.sub("", _text(comment))))

@@ -1,9 +1,8 @@
 """The model reads a section's draft, and picks the headings to open and the words to search for."""
 
 from contextlib import suppress
-from itertools import chain, zip_longest
 
-from research.evidence.lookups import Lookup
+from research.evidence.lookups import Lookup, interleaved
 from research.method.evolution import evolve
 from research.method.jobs import Inputs, JobFailed, Jobs
 from research.method.options import SKIPPED
@@ -93,7 +92,7 @@ def _lookups(run: Run, item: PlanItem, question: str, reply: Inputs, *, keeps_to
         searches = [Lookup(tool="search", source=source, text=f"{question} {keywords}") for source in sources]
     else:  # alone, the keywords of a wrong guess would find only that guess
         searches = [Lookup(tool="search", text=text) for text in (question, keywords) if text]
-    return list(filter(None, chain.from_iterable(zip_longest(opened, searches))))
+    return interleaved([opened, searches])
 
 
 def _opened(run: Run, name: str, question: str) -> Lookup | None:

@@ -17,7 +17,7 @@ from research.method.turns import Written
 from research.method.writers.extractive import leads
 from research.method.writers.extractive.kinds import kind_of
 from research.text.inline import literal, plain
-from research.text.sentences import sentence_spans
+from research.text.sentences import sentences_of
 from research.text.words import similarity, terms
 
 _MOST_SENTENCES, _MOST_CITED = 2, 3
@@ -55,12 +55,12 @@ def summarise(run: Run, jobs: Jobs, turn: Turn) -> Written:
     body = closing.body_of(run)
     standing = (claim for section in body for claim in section.claims if claim.is_grounded)
     findings = {n: plain(ledger.facts[n].text) for claim in standing for n in ledger.behind(claim.cites)}
-    said = [text for n in findings for quote in ledger.facts[n].quotes for text in _sentences(quote.text)]
+    said = [text for n in findings for quote in ledger.facts[n].quotes for text in sentences_of(quote.text)]
     inputs = {"findings": list(findings.values()), "is_decision": kind_of(run.request) == "decision", "words": 60}
     for key in ("report", "again") if findings else ():
         asked = inputs | {"is_second_try": key == "again"}
         reply = evolve(jobs, f"{turn.key}/{key}", STEP, run.options.report, lambda _: asked)  # noqa: B023
-        texts = _sentences(one_line(reply["answer"], ledger.wording))[:_MOST_SENTENCES]
+        texts = sentences_of(one_line(reply["answer"], ledger.wording))[:_MOST_SENTENCES]
         own = [text for text in texts if not garbled(text) and all(similarity(text, other) < _COPIED for other in said)]
         if own[:1] == texts[:1] and own:  # a second sentence may lean on the first
             sentences = tuple(Sentence("", literal(text), _drawn_on(text, findings)) for text in own)
@@ -78,10 +78,6 @@ def answer_shortly(run: Run, jobs: Jobs, turn: Turn) -> Written:
         return written
     conclusion = Sentence("", section.claims[-1].text, labels)
     return replace(written, sections=[replace(section, blocks=(Block("", "paragraph", (conclusion,)),))])
-
-
-def _sentences(text: str) -> list[str]:
-    return [text[start:end] for start, end in sentence_spans(text)]
 
 
 def _drawn_on(text: str, findings: dict[int, str]) -> tuple[str, ...]:
