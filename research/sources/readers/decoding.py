@@ -4,6 +4,7 @@ import re
 
 import chardet
 
+from research.sources.readers.limits import MAX_BYTES
 from research.sources.readers.prose import COLOUR_CODE, visible
 from research.sources.reading import Unreadable
 from research.text.messages import Message
@@ -22,7 +23,7 @@ def decode(data: bytes) -> str:
     sample = re.sub(COLOUR_CODE.encode(), b"", data)  # chardet takes these, and stray NULs, for a binary file's
     sample = sample if _WIDE.search(sample) else sample.replace(b"\0", b"")
     known = _ENCODINGS if _POUND_SIGN.search(data) else _ENCODINGS + _REGIONAL
-    encoding = chardet.detect(sample, max_bytes=len(data), include_encodings=known, compat_names=False)["encoding"]
+    encoding = chardet.detect(sample, max_bytes=MAX_BYTES, include_encodings=known, compat_names=False)["encoding"]
     if encoding is None:
         raise Unreadable(Message("file_not_text", "The file is not text, or is damaged. Save it again as UTF-8 text."))
     return visible(data.decode(encoding, "replace")).replace("\r\n", "\n").replace("\r", "\n")

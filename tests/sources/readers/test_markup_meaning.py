@@ -160,7 +160,7 @@ def test_the_opening_of_a_paid_article_is_marked_as_read_in_part(body, head, is_
     assert read_html(page(body, head).encode()).gaps == ((TEASER,) if is_teaser else ())
 
 
-def test_lettered_items_past_z_have_the_letters_that_a_browser_shows():
+def test_lettered_items_past_z_have_the_letters_that_a_browser_shows(read):
     assert read('<ol type="a" start="27"><li>Pay on time.<li>Give notice.</ol>') == [
         "aa. Pay on time.",
         "ab. Give notice.",

@@ -253,3 +253,8 @@ def test_stray_nuls_do_not_change_the_encoding(text, encoding, nuls):
 @pytest.mark.parametrize("text", ["Costs fell by 5%.", "Выручка выросла на 12%", "売上は十二億円です。\n"])
 def test_utf_16_needs_no_byte_order_mark(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("text", ["", " ", "\n\n"])
+def test_bytes_without_words_decode_too(text):
+    assert decode(text.encode()) == text
