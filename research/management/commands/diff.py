@@ -35,8 +35,7 @@ class Command(RedraftCommand):
 
 def _read(path: Path) -> str:
     try:
-        data = path.expanduser().read_bytes()
-        return decode(data) if data else ""
+        return decode(path.expanduser().read_bytes())
     except OSError as error:
         raise CommandError(f"{path} cannot be read: {error.strerror}. Give the paths of two Markdown files.") from error
     except Unreadable as error:

@@ -28,7 +28,7 @@ with warnings.catch_warnings(action="ignore"):  # its downloader, which we never
 _NOT_PROSE = """//sup[.//a[contains(@href, '#')]]
     | //div[contains(@class, 'affiliate-') or contains(@class, '-disclosure')][string-length() < 3000]"""
 _BLOCKS = {"p", "head", "list", "item", "quote", "div", "table", "row", "cell"}
-_NUMBERED = re.compile(r"(?:\d+|[A-Za-z]|[ivxIVX]+)\. ")
+_NUMBERED = re.compile(r"(?:\d+|[a-z]{1,2}|[A-Z]{1,2}|[ivxIVX]+)\. ")
 _LONGEST_CELL = 500  # past this, a table without headers is the page's layout
 _LEAST_SHARE = 0.8  # of the text, which may not be given up for a table
 _LINK_SHARE = 0.8  # past this, a table is a menu
