@@ -98,6 +98,13 @@ def detect_language(text: str) -> str:
     return _by_votes(lowered, votes) if votes or not all(word.is_latin for word in words) else ""
 
 
+def language_of_search(query: str) -> str:
+    """English, unless its letters or its grammar say otherwise. A "per" or a "de" among keywords proves nothing."""
+    code = without_region(detect_language(query))
+    is_shown = not query.isascii() or votes_of(query.lower().split(), FRAMES)[code]
+    return code if code and is_shown else "en"
+
+
 def _by_votes(words: list[str], votes: Counter[str]) -> str:
     """Each common word is a vote. Statistics break ties, and count for more with every word."""
     ranked = _identifier().rank(" ".join(words))

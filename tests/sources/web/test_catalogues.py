@@ -120,6 +120,7 @@ def test_wikipedia_is_asked_in_the_language_of_the_query(services, site, monkeyp
     assert (hit.url, hit.snippet) == (f"{site.url}/wiki/heat_pumps_(0)", "Heat moves")
     monkeypatch.setattr(wikipedia, "SITE", f"http://{{language}}.example:{site.port}")
     assert ask("wikipedia", query="ヒートポンプの効率")[0].url.startswith("http://ja.example")
+    assert ask("wikipedia", query="carbon capture cost per tonne")[0].url.startswith("http://en.example")
 
 
 def test_the_contact_goes_only_to_sites_that_ask_for_it():

@@ -165,6 +165,21 @@ def test_a_query_is_never_taken_for_a_command(ask, provider):
     assert ask.sent["q"] == "css important rule"
 
 
+@pytest.mark.parametrize(
+    ("query", "language"),
+    [
+        ("ヒートポンプの効率", "jp"),
+        ("coût pompe à chaleur", "fr"),
+        ("wie funktioniert eine Heizung", "de"),
+        ("carbon capture cost per tonne", None),
+        ("pumps", None),
+    ],
+)
+def test_brave_is_told_the_language_of_a_query_that_is_not_english(ask, query, language):
+    ask("brave", EMPTY["brave"], query=query)
+    assert ask.sent.get("search_lang") == language
+
+
 def test_brave_may_give_null_for_no_results(ask):
     assert ask("brave", {"type": "search", "web": None}) == []
 

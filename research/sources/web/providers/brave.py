@@ -8,6 +8,7 @@ import httpx2
 from research.sources.web.providers import base
 from research.sources.web.regions import region_code
 from research.sources.web.scope import Scope
+from research.text.languages import language_of_search
 from research.text.messages import Message
 
 NAME = "Brave"
@@ -15,6 +16,9 @@ INTERVAL_SECONDS = 1.0  # its smallest plan allows one search a second
 _ADDRESS = "https://api.search.brave.com/res/v1/web/search"
 _QUERY_CHARACTERS, _QUERY_WORDS = 400, 50
 _LONGEST_THROTTLE = 3600  # seconds; a longer wait is for the month's end
+# It refuses any other code, and searches in English when given none.
+_SAME_CODE = "ar bg cs da de es fi fr he hi hu it ko nl pl ro ru sv th tr uk vi"
+_LANGUAGES = {code: code for code in _SAME_CODE.split()} | {"ja": "jp", "no": "nb", "pt": "pt-br", "zh": "zh-hans"}
 
 
 def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base.Hit]:
@@ -35,6 +39,8 @@ def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base
 def _parameters(query: str, scope: Scope) -> dict[str, str]:
     text = base.fit(query, _QUERY_CHARACTERS, _QUERY_WORDS, scope.allow)
     parameters = {"q": text, "count": str(base.RESULTS), "result_filter": "web"}
+    if language := _LANGUAGES.get(language_of_search(query)):
+        parameters["search_lang"] = language
     if scope.earliest:
         parameters["freshness"] = f"{scope.earliest}to{date.today()}"
     if code := region_code(scope.region):

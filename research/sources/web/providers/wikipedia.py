@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from research.sources.web.providers import base, catalogues
 from research.sources.web.scope import Scope
-from research.text.languages import detect_language
+from research.text.languages import language_of_search
 
 NAME = "Wikipedia"
 GOOD_FOR = "background, people, places, history"
@@ -20,7 +20,7 @@ def interval(settings: base.SearchSettings) -> float:
 
 
 def search(query: str, scope: Scope, settings: base.SearchSettings) -> list[base.Hit]:
-    site = SITE.format(language=detect_language(query).partition("-")[0] or "en")
+    site = SITE.format(language=language_of_search(query))
     asked = {"srsearch": " ".join(catalogues.keywords(query, 7)), "srlimit": _RESULTS, "srprop": "snippet"}
     asked |= {"action": "query", "list": "search", "format": "json", "formatversion": 2}
     headers = {"User-Agent": settings.network.signed_agent}
