@@ -1,6 +1,7 @@
 // Selecting a sentence, by mouse or keyboard, shows its evidence.
 (() => {
   const card = document.getElementById("evidence-card");
+  const panel = document.getElementById("evidence");
   const draft = () => document.getElementById("draft");
   const MARGIN = 12;
   let selectedId = null;
@@ -38,10 +39,11 @@
   }
 
   // On a phone the evidence lies over the lower part of the page.
+  const isCovering = () => getComputedStyle(panel).position === "fixed";
+
   function uncover() {
-    const panel = document.getElementById("evidence");
     const box = document.getElementById(selectedId)?.getBoundingClientRect();
-    if (!box || getComputedStyle(panel).position !== "fixed") return void panel.parentElement.scrollTo(0, 0);
+    if (!box || !isCovering()) return void panel.parentElement.scrollTo(0, 0);
     const covered = box.bottom + MARGIN - panel.getBoundingClientRect().top;
     if (covered > 0) scrollBy(0, Math.min(covered, box.top - MARGIN));
   }
@@ -80,8 +82,9 @@
       event.preventDefault();
       goTo(document.getElementById(pointer.dataset.select));
     } else if (sentence) select(sentence.id);
-    else if (event.target.closest(".close-evidence")) select(null);
+    else if (event.target.closest(".close-evidence, .dock a")) select(null);
   });
+  document.addEventListener("focusin", ({ target }) => target.id === "follow-up" && isCovering() && select(null));
 
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;

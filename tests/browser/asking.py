@@ -5,13 +5,14 @@ from playwright.sync_api import expect
 from tests.driving import QUESTION
 
 
-def ask(page, question=QUESTION, review_plan=False, **numbers):
+def ask(page, question=QUESTION, review_plan=False, short=False, **numbers):
     """A small quick run, through the form."""
     page.goto("/")
     page.fill("textarea[name=question]", question)
     page.check("[name=depth][value=quick]")
     page.set_checked("[name=review_plan]", review_plan)
     page.click("#more-options summary")
+    page.set_checked("[name=short]", short)
     for name, number in ({"questions": 2, "words": 500} | numbers).items():
         page.fill(f"[name={name}]", str(number))
     page.click("#ask")

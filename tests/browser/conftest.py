@@ -23,3 +23,12 @@ def served_site(lasting_site):
     standins.set_speed(100)
     standins.model.script = standins.web.rewrite = None
     return lasting_site
+
+
+@pytest.fixture(params=[390, 1280, 1920])
+def page(request, visit):
+    """The owner's page on a phone, a laptop and a wide screen. It must not end up wider than its window."""
+    page = visit()
+    page.set_viewport_size({"width": request.param, "height": 850})
+    yield page
+    assert page.evaluate("document.documentElement.scrollWidth") <= request.param

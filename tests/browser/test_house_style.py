@@ -11,6 +11,13 @@ from tests.exports.test_word_templates import saved, template
 pytestmark = pytest.mark.slow
 
 
+@pytest.fixture
+def site(site):
+    site.add_user()
+    site.serve()
+    return site
+
+
 def finish(page):
     page.locator("#ask-form textarea[name=question]").fill(QUESTION)
     page.locator("input[name=depth][value=quick]").check()
@@ -18,10 +25,7 @@ def finish(page):
     expect(page.locator("#draft-meta")).to_contain_text("Report", timeout=90_000)
 
 
-def test_a_team_writes_in_its_house_style_and_builds_on_the_result(site, visit):
-    site.add_user()
-    site.serve()
-    page = visit()
+def test_a_team_writes_in_its_house_style_and_builds_on_the_result(page):
     page.goto("/teams/")
     page.get_by_label("Name").fill("Energy")
     page.get_by_role("button", name="Create team").click()

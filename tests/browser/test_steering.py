@@ -56,9 +56,8 @@ def test_a_reviewed_plan_is_steered_and_a_locked_paragraph_stays_byte_identical(
     assert page.locator(".block.locked").text_content().encode() == locked
 
 
-def test_a_finished_report_is_edited_followed_up_and_refreshed(site, visit):
-    page = visit()
-    ask(page)
+def test_a_finished_report_is_edited_followed_up_and_refreshed(site, page, monkeypatch):
+    ask(page, f"Should town {page.viewport_size['width']} adopt heat pumps?")  # pages of its own, as they are cached
     expect_status(page, "complete")
     page.locator(f"{PROSE} [data-sentence]").first.click()
     page.get_by_role("button", name="Check again").click()
@@ -76,7 +75,7 @@ def test_a_finished_report_is_edited_followed_up_and_refreshed(site, visit):
 
     path = urlsplit(page.locator("#closing ol a").last.get_attribute("href")).path
     head, _, body = article(path).partition("</h1>")
-    site.standins.web.pages[path] = f"{head}</h1>" + re.sub(r"\d[\d,.]*\d", "1999", body)
+    monkeypatch.setitem(site.standins.web.pages, path, f"{head}</h1>" + re.sub(r"\d[\d,.]*\d", "1999", body))
     page.click("#refresh")
     page.wait_for_url("**/compare/*/*/")
     expect(page.locator("ins", has_text="1999").first).to_be_visible()
