@@ -117,7 +117,7 @@ def test_the_server_starts_although_nothing_can_be_written(monkeypatch, settings
     settings.ALLOWED_HOSTS = list(settings.ALLOWED_HOSTS)
     for name in ("note_address", "invite_first_admin"):
         monkeypatch.setattr(serve, name, no_space)
-    for name in ("start_worker", "start_purging", "start_clock", "start_lookout", "exit_now"):
+    for name in ("start_worker", "start_clock", "start_lookout", "exit_now"):
         monkeypatch.setattr(serve, name, lambda *status: None)
     monkeypatch.setattr(serve.signal, "signal", lambda *handler: None)
     monkeypatch.setattr(serve.uvicorn, "Config", lambda *app, **options: SimpleNamespace(load=list))
