@@ -11,13 +11,14 @@ def press(page, name):
         page.get_by_role("button", name=name, exact=True).click()
 
 
-def test_an_admin_limits_a_person_then_removes_them_and_inherits_their_report(site, visit):
+def test_an_admin_limits_a_person_then_removes_them_and_hands_their_report_to_another(site, visit):
     site.use_server_mode()
     site.add_user()
     site.add_user("leaver@example.com", admin=False)
     site.script(
         "from research.teams.membership import create_team\ncreate_team(User.objects.get(is_admin=False), 'Energy')"
     )
+    site.add_user("heir@example.com", admin=False)
     site.serve()
     site.start("worker")
     admin, leaver = visit(), visit("leaver@example.com")
@@ -41,10 +42,11 @@ def test_an_admin_limits_a_person_then_removes_them_and_inherits_their_report(si
     expect_status(leaver, "complete")
 
     report = leaver.url
-    admin.get_by_label("Hand over to").select_option("owner@example.com")
+    admin.get_by_label("Hand over to").select_option("heir@example.com")
     press(admin, "Delete the account")
     expect(admin.locator("tbody")).not_to_contain_text("leaver")
     admin.goto("/admin/log/?person=leaver@example.com")
     expect(admin.locator("tbody tr").first).to_contain_text("Deleted an account")
-    admin.goto(report)
-    expect_status(admin, "complete")
+    heir = visit("heir@example.com")
+    heir.goto(report)
+    expect_status(heir, "complete")
