@@ -9,6 +9,7 @@ from pathlib import Path
 from uuid import UUID
 
 from django.conf import settings
+from django.db import connection
 from rich.console import Console
 from rich.markup import escape
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
@@ -54,6 +55,7 @@ def follow(query_id: UUID) -> Query:
         _watch(query_id)
     except KeyboardInterrupt:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        connection.close()  # it may have been caught in mid-read, and then could not write
         with suppress(Refused):
             control.pause(query_id)
     return Query.objects.get(pk=query_id)

@@ -5,24 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.team import TEAM
 from tests.documents.conftest import NOTES
 from tests.driving import QUESTION
 from tests.processes import PASSWORD, free_port
 
 pytestmark = pytest.mark.slow
-
-TEAM = f"""
-from research.teams import links, membership
-from tests.library.reports import make_report
-owner, member = (User.objects.create_user(f"{{name}}@example.com", {PASSWORD!r}) for name in ("owner", "editor"))
-team = membership.create_team(owner, "Heat pumps")
-team.memberships.create(user=member, role="editor")
-query = make_report(owner)
-query.shares.create(team=team)
-report = query.get_absolute_url()
-collection = Collection.objects.create(name="Heat pumps", owner=member, team=team)
-print(team.get_absolute_url(), collection.get_absolute_url(), report, report + "revisions/1/", report + "sources/")
-"""
 
 
 def test_under_a_path_an_attachment_stays_off_the_web_and_times_are_local(site, browser):
