@@ -12,8 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.visitor import sign_in
-from tests.chromium import PATIENCE_MS, QUIET
+from tests.chromium import PATIENCE_MS, QUIET, sign_in
 from tests.processes import Site, needs
 from tests.standins.server import StandIns
 

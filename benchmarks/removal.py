@@ -11,9 +11,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.visitor import sign_in
 from tests.browser.team import TEAM
-from tests.chromium import PATIENCE_MS, QUIET
+from tests.chromium import PATIENCE_MS, QUIET, sign_in
 from tests.processes import Site, free_port, needs
 from tests.standins.server import StandIns
 

@@ -1,4 +1,4 @@
-"""Chromium, for the tests in tests/browser."""
+"""Chromium, for the tests in tests/browser and for benchmarks."""
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -7,6 +7,14 @@ from tests.processes import PASSWORD, needs
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE_MS = 90_000
+
+
+def sign_in(page, email):
+    page.goto("/accounts/login/")
+    page.fill("[name=login]", email)
+    page.fill("[name=password]", PASSWORD)
+    with page.expect_navigation():
+        page.press("[name=password]", "Enter")
 
 
 @pytest.fixture(scope="module")
@@ -30,11 +38,7 @@ def visit(browser, site):
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
         if email:
-            page.goto("/accounts/login/")
-            page.fill("[name=login]", email)
-            page.fill("[name=password]", PASSWORD)
-            with page.expect_navigation():
-                page.press("[name=password]", "Enter")
+            sign_in(page, email)
         return page
 
     yield open_page
